@@ -1,0 +1,26 @@
+"""Voice, tones, announcer and mixer: a count of frames in, samples out."""
+
+from .announcer import Announcer
+from .cues import CUES, named_sound
+from .line import Line, Priority
+from .mixer import Mixer, Volumes
+from .samples import RATE
+from .synthesised import SynthesisedVoice
+from .tones import TONES
+from .voice import SilentVoice, Voice, VoiceError
+
+__all__ = [
+    "CUES",
+    "RATE",
+    "TONES",
+    "Announcer",
+    "Line",
+    "Mixer",
+    "Priority",
+    "SilentVoice",
+    "SynthesisedVoice",
+    "Voice",
+    "VoiceError",
+    "Volumes",
+    "named_sound",
+]

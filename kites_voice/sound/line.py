@@ -1,0 +1,34 @@
+"""One thing to say."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Priority(Enum):
+    WAIT = 0
+    """Joins the back of the queue."""
+    NEXT = 1
+    """Goes before all waiting lines once the current line ends."""
+    CUT_IN = 2
+    """Cuts the current line off, unless that is urgent too. The cut line goes on afterwards."""
+
+
+def always() -> bool:
+    return True
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    text: str
+    fragments: tuple[str, ...]
+    """Spoken in order. The gap is a little longer after one that ends in . ? ! or :"""
+    priority: Priority = Priority.WAIT
+    still_true: Callable[[], bool] = always
+    """Asked before the line starts and between its fragments; false ends it."""
+    firm: int | None = None
+    """How many leading fragments are spoken even over a speaker; None for all. The rest yields."""
+    sound: str | None = None
+    """A cue, or a timer's tone such as "red:2", played just before the fragments."""
+    kind: str = ""
+    """For the caller's own use."""

@@ -1,0 +1,59 @@
+"""Adds voice, tones and cues into one stream. Its only clock is the count of frames rendered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .announcer import Announcer
+from .cues import named_sound
+from .samples import Samples, limited
+from .tones import Alarm
+
+
+@dataclass(frozen=True)
+class Volumes:
+    voice: float = 1.0
+    tones: float = 1.0
+    """Also scales the cues."""
+
+
+class Mixer:
+    def __init__(self, announcer: Announcer) -> None:
+        self.announcer = announcer
+        self.volumes = Volumes()
+        self._now = 0
+        self._alarm = Alarm()
+        self._sounds: list[tuple[int, Samples]] = []
+        """Each with the frame at which it starts."""
+        self._cues_end = 0
+
+    @property
+    def busy(self) -> bool:
+        """A line or a cue is still sounding. Alarms don't count: they can go on for ever."""
+        return self.announcer.busy or self._now < self._cues_end
+
+    def cue(self, name: str) -> None:
+        sound = named_sound(name)
+        self._sounds.append((self._now, sound))
+        self._cues_end = max(self._cues_end, self._now + len(sound))
+
+    def alarm(self, urgent: Sequence[tuple[str, int]]) -> None:
+        """The colour and level of each timer that is low now, most urgent first."""
+        self._alarm.set(urgent, self._now)
+
+    def render(self, frames: int) -> Samples:
+        out = np.zeros((frames, 2), np.float32)
+        begin, end = self._now, self._now + frames
+        self._now = end
+        self._sounds += self._alarm.pulses_before(end)
+        sounding = self._sounds or self.announcer.busy
+        self.announcer.add_to(out, self.volumes.voice, self.volumes.tones)
+        if not sounding:
+            return out
+        for start, sound in self._sounds:
+            part = sound[max(begin - start, 0) : end - start]
+            offset = max(start - begin, 0)
+            out[offset : offset + len(part)] += part * np.float32(self.volumes.tones)
+        self._sounds = [(start, sound) for start, sound in self._sounds if start + len(sound) > end]
+        return limited(out)

@@ -1,0 +1,150 @@
+"""The child process that runs pyttsx3, whose drivers can hang, crash and print.
+
+It is run by path and imports nothing of the game, so that it starts in a tenth of a second.
+Its first JSON line lists the voices or names a problem; after that it answers each request with one line.
+"""
+
+import base64
+import json
+import os
+import queue
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+# The first of each is the default. Dutch is clearest in two of the variants.
+ESPEAK_VARIANTS = {"nl": ("+m3", "+f2", "", "+f3", "+m7")}
+USUAL_ESPEAK_VARIANTS = ("", "+m3", "+f2", "+f3", "+m7")
+ONECORE_VOICES = r"HKEY_LOCAL_MACHINE\SOFTWARE\Microsoft\Speech_OneCore\Voices"
+
+
+class Synthesiser:
+    def __init__(self, engine: Any, language: str) -> None:
+        self._engine = engine
+        self._setting: tuple[str, int] | None = None
+        self._finished = threading.Event()
+        engine.connect("finished-utterance", lambda **_: self._finished.set())
+        engine.connect("error", lambda **_: self._finished.set())
+        find = {"espeak": espeak_voices, "sapi5": windows_voices, "nsss": mac_voices}[engine.driver_name]
+        self.voices: dict[str, Any] = find(engine, language)
+
+    def render(self, text: str, name: str, words_per_minute: int) -> bytes:
+        """A WAV file, or an AIFF file on macOS."""
+        with scratch_file() as path:
+            self._finished.clear()
+            # Only a new engine is busy. An idle one runs commands before its loop has started,
+            # which hangs on Windows and cuts the phrase short on macOS.
+            self._engine.proxy.setBusy(True)
+            self._select(name, words_per_minute)
+            self._engine.save_to_file(text, str(path))
+            self._engine.runAndWait()
+            if self._engine.driver_name == "espeak":  # The others are done when their loop ends.
+                self._finished.wait()
+            return path.read_bytes()
+
+    def _select(self, name: str, words_per_minute: int) -> None:
+        if self._setting == (name, words_per_minute):
+            return
+        self._setting = (name, words_per_minute)
+        voice = self.voices.get(name, next(iter(self.voices.values())))
+        if self._engine.driver_name == "sapi5":
+            self._engine.proxy._driver._tts.Voice = voice  # setProperty knows no OneCore voice.
+        else:
+            self._engine.setProperty("voice", voice)
+        self._engine.setProperty("rate", words_per_minute)
+
+
+def speaks(locale: str, language: str) -> bool:
+    return locale.lower().replace("_", "-").split("-")[0] == language
+
+
+def espeak_voices(engine: Any, language: str) -> dict[str, Any]:
+    found = [v for v in engine.getProperty("voices") if any(speaks(code, language) for code in v.languages)]
+    found.sort(key=lambda voice: voice.id.split("/")[-1])
+    variants = ESPEAK_VARIANTS.get(language, USUAL_ESPEAK_VARIANTS)
+    # The plain language and its first accent; the rest are dialects that are hard to follow.
+    bases = [v for v in found if v.id.split("/")[-1] in (language, f"{language}-us")] or found[:1]
+    return {f"{v.name} {variant[1:]}".strip(): v.id + variant for v in bases for variant in variants}
+
+
+def mac_voices(engine: Any, language: str) -> dict[str, Any]:
+    current = engine.getProperty("voice")
+    found = [v for v in engine.getProperty("voices") if speaks(v.languages[0] or "", language)]
+    # The list is alphabetical, and the old family of voices includes those that sing or bubble.
+    found.sort(key=lambda voice: (voice.id != current, not voice.id.startswith("com.apple.voice.")))
+    return {str(voice.name): voice.id for voice in found}
+
+
+def windows_voices(engine: Any, language: str) -> dict[str, Any]:
+    """pyttsx3's own list lacks the voices added in Settings, and fails on one with two languages."""
+    import locale
+
+    import comtypes.client  # type: ignore[import-not-found, import-untyped, unused-ignore]
+
+    sapi = engine.proxy._driver._tts
+    tokens = [sapi.Voice, *sapi.GetVoices()]
+    with suppress(Exception):
+        category = comtypes.client.CreateObject("SAPI.SpObjectTokenCategory")
+        category.SetId(ONECORE_VOICES, False)
+        tokens += list(category.EnumerateTokens())
+    voices: dict[str, Any] = {}
+    for token in tokens:
+        with suppress(Exception):  # One badly installed voice must not hide the others.
+            code = int(token.GetAttribute("Language").split(";")[0], 16)
+            if speaks(locale.windows_locale[code], language):
+                voices.setdefault(token.GetDescription(), token)
+    return voices
+
+
+@contextmanager
+def scratch_file() -> Iterator[Path]:
+    if sys.platform == "linux":  # In memory, so that a full disk cannot stop speech.
+        with os.fdopen(os.memfd_create("speech"), "rb") as file:
+            yield Path(f"/proc/self/fd/{file.fileno()}")
+    else:
+        with tempfile.TemporaryDirectory(prefix="kites-voice-", ignore_cleanup_errors=True) as folder:
+            yield Path(folder, "speech.aiff" if sys.platform == "darwin" else "speech.wav")
+
+
+def read_requests(requests: queue.SimpleQueue[dict[str, Any]]) -> None:
+    """The pipe closes however the parent ends, and a thread notices that even while the engine hangs."""
+    try:
+        for line in sys.stdin.buffer:
+            requests.put(json.loads(line))
+    finally:
+        os._exit(0)
+
+
+def main(language: str) -> None:
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+    def reply(**fields: object) -> None:
+        print(json.dumps(fields), file=replies, flush=True)
+
+    try:
+        import pyttsx3
+
+        synthesiser = Synthesiser(pyttsx3.init(), language)
+    except Exception as error:
+        reply(problem=str(error))
+        return
+    reply(voices=list(synthesiser.voices))
+    requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    # Not sooner: on Windows, loading a library can block while another thread reads standard input.
+    threading.Thread(target=read_requests, args=(requests,), daemon=True).start()
+    while True:
+        if request := requests.get():
+            reply(audio=base64.b64encode(synthesiser.render(**request)).decode())
+            time.sleep(0.02)  # espeak's thread still tidies up after saying that it has finished.
+        else:
+            reply()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

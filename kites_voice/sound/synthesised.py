@@ -1,0 +1,186 @@
+"""The game's real voice: a thread that feeds the speech process, and restarts it when it fails."""
+
+import base64
+import threading
+from collections import deque
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from .fragments import from_audio_file, plain_text
+from .samples import Samples
+from .speech_cache import Rendering, SpeechCache
+from .speech_link import SpeechLink, SpeechLostError
+from .voice import VoiceError, silence_for
+
+PING_SECONDS = 0.3
+LATE_SECONDS = 1.4
+"""A reply this late is reported as a failure. Lower cries wolf on a busy computer."""
+HUNG_SECONDS = 4.0
+START_SECONDS = 20.0
+"""Windows generates its bindings to the synthesiser at the first start."""
+TRIES_PER_FRAGMENT = 2
+FAILURES_IN_A_ROW = 5
+"""After this many processes or fragments without a sound, the voice gives up."""
+MAX_PREPARED = 4000
+
+
+class SynthesisedVoice:
+    """With `blocking`, `samples` waits and `failed` stays false, so that a run on files is repeatable."""
+
+    def __init__(
+        self, language: str, *, name: str = "", words_per_minute: int, cache: Path | None, blocking: bool
+    ) -> None:
+        self._setting = Rendering("", language, name, words_per_minute)
+        self._earlier_settings: deque[Rendering] = deque(maxlen=4)
+        self._blocking = blocking
+        self._cache = SpeechCache(cache)
+        self._changed = threading.Condition()
+        # Dictionaries as ordered sets of texts.
+        self._urgent: dict[str, None] = {}
+        self._ahead: dict[str, None] = {}
+        self._prepared: dict[str, None] = {}
+        self._voices: list[str] = []
+        self._problem: VoiceError | None = None
+        self._link: SpeechLink | None = None
+        self._failures = 0
+        self._tries: dict[Rendering, int] = {}
+        self._restarting = False
+        self._closed = False
+        self._worker = threading.Thread(target=self._work, name="voice", daemon=True)
+        self._worker.start()
+
+    @property
+    def audible(self) -> bool:
+        return self._problem is None
+
+    @property
+    def failed(self) -> bool:
+        link = self._link
+        late = link is not None and link.seconds_waited > LATE_SECONDS
+        return (self._restarting or late) and self.audible and not (self._blocking or self._closed)
+
+    def choices(self) -> list[str]:
+        """The names of the voices for this language, the default first."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._voices or self._problem or self._closed)
+        if self._problem:
+            raise self._problem
+        return list(self._voices)
+
+    def change(self, *, name: str | None = None, words_per_minute: int | None = None) -> None:
+        """A name that is not among the choices gives the default voice."""
+        with self._changed:
+            old = self._setting
+            self._setting = Rendering(
+                "", old.language, old.name if name is None else name, words_per_minute or old.words_per_minute
+            )
+            if self._setting != old:
+                self._earlier_settings.appendleft(old)
+                self._ahead = dict(self._prepared)
+                self._changed.notify_all()
+
+    def prepare(self, fragments: Iterable[str]) -> None:
+        texts = dict.fromkeys(map(plain_text, fragments))
+        with self._changed:
+            self._ahead |= texts
+            self._prepared = dict.fromkeys(list(self._prepared | texts)[:MAX_PREPARED])
+            self._changed.notify_all()
+
+    def samples(self, fragment: str) -> Samples | None:
+        text = plain_text(fragment)
+        with self._changed:
+            while self.audible and not self._closed:
+                if (ready := self._cache.get(self._setting._replace(text=text))) is not None:
+                    return ready
+                self._urgent[text] = None
+                self._changed.notify_all()
+                if not self._blocking:
+                    return self._earlier_rendering(text)
+                self._changed.wait()
+        return silence_for(fragment, self._setting.words_per_minute)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        if link := self._link:
+            link.close()
+        self._worker.join(timeout=1)
+
+    def _earlier_rendering(self, text: str) -> Samples | None:
+        found = (self._cache.get(setting._replace(text=text)) for setting in self._earlier_settings)
+        return next((samples for samples in found if samples is not None), None)
+
+    def _work(self) -> None:
+        try:
+            while not self._closed:
+                self._run_one_process()
+            self._cache.prune()
+        except Exception as error:  # Whatever ends this thread, nobody may be left waiting for it.
+            known = error if isinstance(error, VoiceError) else VoiceError("no_synthesiser", str(error))
+            with self._changed:
+                self._problem = known
+                self._changed.notify_all()
+
+    def _run_one_process(self) -> None:
+        try:
+            with closing(SpeechLink(self._setting.language)) as link:
+                self._greet(link)
+                self._link, self._restarting = link, False
+                while not self._closed:
+                    self._serve(link)
+        except SpeechLostError:
+            self._link, self._restarting = None, True
+            self._failures += 1
+            if self._failures >= FAILURES_IN_A_ROW and not self._closed:
+                raise
+
+    def _greet(self, link: SpeechLink) -> None:
+        greeting = link.receive(START_SECONDS)
+        if "problem" in greeting:
+            raise VoiceError("no_synthesiser", greeting["problem"])
+        if not greeting["voices"]:
+            raise VoiceError("no_voice", self._setting.language)
+        with self._changed:
+            self._voices = greeting["voices"]
+            self._changed.notify_all()
+
+    def _serve(self, link: SpeechLink) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._urgent or self._ahead or self._closed, PING_SECONDS)
+            text = next(iter(self._urgent or self._ahead), None)
+        if text is None:
+            link.ask({}, HUNG_SECONDS)
+            if not self._tries:
+                self._failures = 0
+            return
+        rendering = self._setting._replace(text=text)
+        if self._cache.get(rendering) is None:
+            self._cache.put(rendering, self._render(link, rendering))
+        with self._changed:
+            if rendering == self._setting._replace(text=text):
+                self._urgent.pop(text, None)
+                self._ahead.pop(text, None)
+            self._changed.notify_all()
+
+    def _render(self, link: SpeechLink, rendering: Rendering) -> Samples:
+        """Tries are counted across restarts, so that a fragment that kills the process ends as silence."""
+        text, _, name, words_per_minute = rendering
+        while text and self._tries.get(rendering, 0) < TRIES_PER_FRAGMENT:
+            self._tries[rendering] = self._tries.get(rendering, 0) + 1
+            reply = link.ask({"text": text, "name": name, "words_per_minute": words_per_minute}, HUNG_SECONDS)
+            speech = from_audio_file(base64.b64decode(reply["audio"]))
+            if len(speech):
+                self._tries.clear()
+                self._failures = 0
+                return speech
+        # Anyone can say plain letters, so a run of these means a synthesiser that writes empty files.
+        if (
+            sum(tried.text.isascii() and tried.text.lower().islower() for tried in self._tries)
+            >= FAILURES_IN_A_ROW
+        ):
+            raise VoiceError("no_synthesiser", text)
+        return np.zeros(0, np.float32)
