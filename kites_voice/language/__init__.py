@@ -1,0 +1,26 @@
+"""Words to commands and events to words. Everything that is said or heard is in the language files."""
+
+from .commands import CARD_CALLS, LEVELS, SWAP_CALLS, Command, Form, Press, Scope
+from .keys import KEYS, KeyReader, UnknownKeyError, card_call
+from .language import BUILT_IN, Language, LanguageError, fragments, load_language
+from .phrasebook import Phrasebook
+
+__all__ = [
+    "BUILT_IN",
+    "CARD_CALLS",
+    "KEYS",
+    "LEVELS",
+    "SWAP_CALLS",
+    "Command",
+    "Form",
+    "KeyReader",
+    "Language",
+    "LanguageError",
+    "Phrasebook",
+    "Press",
+    "Scope",
+    "UnknownKeyError",
+    "card_call",
+    "fragments",
+    "load_language",
+]

@@ -1,0 +1,124 @@
+"""Everything a player can ask for, named the same in every language."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from kites_voice.rules import Kite
+
+SLOT = re.compile(r"\{(\w+)\}")
+
+
+class Scope(StrEnum):
+    """When a phrase is listened for. Each is a `[commands]` table in the language files."""
+
+    ALWAYS = "always"
+    GAME = "game"
+    CALLS = "calls"
+    FLIPS = "flips"
+    BARE = "bare"
+    PAUSED = "paused"
+    DEALT = "dealt"
+    TABLE = "table"
+    SWAP = "swap"
+    MENU = "menu"
+    COLOURS = "colours"
+    KEYS = "keys"
+
+
+class Form(StrEnum):
+    """With its slots filled in, each of these is itself a valid English call."""
+
+    PLAY = "play {card}"
+    WHITE = "play white"
+    FOR_WHITE = "play {single} for white"
+    STORM = "play storm"
+    CROSSED_LINES = "crossed lines"
+    AIRPLANE = "airplane"
+
+    START = "start"
+    PAUSE = "pause"
+    RESUME = "resume"
+    UNDO = "undo"
+    AGAIN = "again"
+    SAME_DEAL = "same deal"
+
+    TIMERS = "timers"
+    CHECK = "check {colour}"
+    MY_CARDS = "my cards"
+    THEIR_CARDS = "{player}'s cards"
+    WHO_HAS = "who has {colour}"
+    WHOSE_TURN = "whose turn"
+    CARDS_LEFT = "cards left"
+    LAST_PLAYS = "last plays"
+    HINT = "hint"
+
+    SWAP = "left {left} right {right}"
+    GIVE_LEFT = "left {card}"
+    GIVE_RIGHT = "right {card}"
+    YOU_CHOOSE = "you choose"
+
+    FIX = "fix {colour}"
+    SAND_IS = "{colour} is {level}"
+    PILE_EMPTY = "the pile is empty"
+    PILE_HAS = "the pile has {number}"
+    TURN_IS = "it's {player}'s turn"
+    WE_WON = "we won"
+    RAN_OUT = "{colour} ran out"
+
+    REPEAT = "repeat"
+    HELP = "help"
+    EXPLAIN = "explain {topic}"
+    QUIET = "stop talking"
+    FASTER = "talk faster"
+    SLOWER = "talk slower"
+    LESS = "talk less"
+    MORE = "talk more"
+    LOUDER = "talk louder"
+    SOFTER = "talk softer"
+    TONES_LOUDER = "louder tones"
+    TONES_SOFTER = "softer tones"
+    NEXT_VOICE = "change voice"
+    WARN_EARLIER = "warn earlier"
+    WARN_LATER = "warn later"
+    MENU = "main menu"
+    QUIT = "quit game"
+    YES = "yes"
+    NO = "no"
+
+    OPTION = "{option}"
+    NUMBER = "{number}"
+    COLOUR = "{colour}"
+    SKIP = "skip"
+
+    @property
+    def slots(self) -> list[str]:
+        return SLOT.findall(self.value)
+
+
+class Press(StrEnum):
+    """Keys whose meaning depends on the moment. A double clap is a `SWITCH` too."""
+
+    ENTER = "enter"
+    SWITCH = "space"
+    ESCAPE = "escape"
+
+
+CARD_CALLS = (Form.PLAY, Form.WHITE, Form.FOR_WHITE, Form.STORM, Form.CROSSED_LINES, Form.AIRPLANE)
+SWAP_CALLS = (Form.SWAP, Form.GIVE_LEFT, Form.GIVE_RIGHT, Form.YOU_CHOOSE)
+
+LEVELS = {"full": 1.0, "three quarters": 0.75, "half": 0.5, "a quarter": 0.25}
+
+Value = Kite | str | int
+
+
+@dataclass(frozen=True)
+class Command:
+    form: Form
+    values: tuple[Value, ...] = ()
+    """One for each of the form's slots."""
+    scope: Scope = field(default=Scope.KEYS, compare=False)
+    """Where its phrase came from: "flip red", "play red" and a bare "red" are one command."""
+
+    def __str__(self) -> str:
+        return self.form.format_map(dict(zip(self.form.slots, self.values, strict=True)))

@@ -1,0 +1,128 @@
+"""Keys to commands. The keys are plain characters, which screen readers leave alone, and are the
+same in every language."""
+
+from collections.abc import Sequence
+
+from kites_voice.rules import Colour, Kite
+
+from .commands import Command, Form, Press, Value
+from .phrasebook import Phrasebook
+
+COLOUR_KEYS = {colour[0]: colour for colour in Colour}
+
+# A command with slots is followed by one key for each: a colour's key, or a digit that counts from 1.
+KEYS = {
+    "z": Form.STORM,
+    "x": Form.CROSSED_LINES,
+    "a": Form.AIRPLANE,
+    "u": Form.UNDO,
+    "g": Form.AGAIN,
+    "d": Form.SAME_DEAL,
+    "t": Form.TIMERS,
+    "i": Form.CHECK,
+    "c": Form.MY_CARDS,
+    "v": Form.THEIR_CARDS,
+    "j": Form.WHO_HAS,
+    "n": Form.WHOSE_TURN,
+    "k": Form.CARDS_LEFT,
+    "l": Form.LAST_PLAYS,
+    "h": Form.HINT,
+    ",": Form.YOU_CHOOSE,
+    "ff": Form.FIX,
+    "fs": Form.SAND_IS,
+    "fe": Form.PILE_EMPTY,
+    "fk": Form.PILE_HAS,
+    "fn": Form.TURN_IS,
+    "fv": Form.WE_WON,
+    "fx": Form.RAN_OUT,
+    ".": Form.REPEAT,
+    "?": Form.HELP,
+    "e": Form.EXPLAIN,
+    "+": Form.FASTER,
+    "-": Form.SLOWER,
+    "s1": Form.LESS,
+    "s2": Form.MORE,
+    "s3": Form.SOFTER,
+    "s4": Form.LOUDER,
+    "s5": Form.TONES_SOFTER,
+    "s6": Form.TONES_LOUDER,
+    "s7": Form.WARN_LATER,
+    "s8": Form.WARN_EARLIER,
+    "s9": Form.NEXT_VOICE,
+    "m": Form.MENU,
+    "q": Form.QUIT,
+    ";": Form.SKIP,
+}
+
+
+class UnknownKeyError(Exception):
+    pass
+
+
+class KeyReader:
+    """Collects keys until they make a command."""
+
+    def __init__(self) -> None:
+        self._colours: list[Colour] = []
+        self._prefix = ""
+        self._values: list[Value] = []
+
+    def press(self, key: str, phrasebook: Phrasebook, *, lone_colour: bool = False) -> Command | Press | None:
+        """None means that more keys must follow. With `lone_colour`, a colour is a whole answer."""
+        try:
+            result = self._read(key, phrasebook, lone_colour)
+        except UnknownKeyError:
+            self._clear()
+            raise
+        if result is not None:
+            self._clear()
+        return result
+
+    def _clear(self) -> None:
+        self._colours, self._prefix, self._values = [], "", []
+
+    def _read(self, key: str, phrasebook: Phrasebook, lone_colour: bool) -> Command | Press | None:
+        if key in ("escape", "backspace"):
+            return Press.ESCAPE
+        if self._prefix in KEYS:
+            self._values.append(_slot_value(KEYS[self._prefix].slots[len(self._values)], key, phrasebook))
+        elif self._prefix or not (key in COLOUR_KEYS or key in ("enter", "space") or key.isdecimal()):
+            self._prefix += key
+        else:
+            return self._read_card(key, lone_colour)
+        if not any(keys.startswith(self._prefix) for keys in KEYS):
+            raise UnknownKeyError
+        form = KEYS.get(self._prefix)
+        return Command(form, tuple(self._values)) if form and len(self._values) == len(form.slots) else None
+
+    def _read_card(self, key: str, lone_colour: bool) -> Command | Press | None:
+        if key.isdecimal():
+            return Command(Form.NUMBER, (int(key),))
+        if key not in COLOUR_KEYS:
+            return card_call(self._colours) if self._colours and key == "enter" else Press(key)
+        if lone_colour:
+            return Command(Form.COLOUR, (COLOUR_KEYS[key],))
+        self._colours.append(COLOUR_KEYS[key])
+        return card_call(self._colours) if len(self._colours) == 2 else None
+
+
+def card_call(colours: Sequence[Colour]) -> Command:
+    """The call for one or two colours: with white among them, the other is spent on it."""
+    kite = Kite.of(*colours)
+    if Colour.WHITE not in colours:
+        return Command(Form.PLAY, (kite,))
+    return Command(Form.FOR_WHITE, (kite,)) if kite.colours else Command(Form.WHITE)
+
+
+def _slot_value(slot: str, key: str, phrasebook: Phrasebook) -> Value:
+    values: dict[str, Value]
+    if slot == "colour":
+        values = {**COLOUR_KEYS}
+    elif slot == "number":
+        values = {str(number): number for number in range(10)}
+    else:
+        names = phrasebook.players if slot == "player" else phrasebook.language.names[slot + "s"]
+        values = {str(number): name for number, name in enumerate(names, 1)}
+    if key not in values:
+        raise UnknownKeyError
+    return values[key]

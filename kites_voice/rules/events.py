@@ -1,0 +1,97 @@
+"""What can happen in a game. Every event is public: none gives a secret card away."""
+
+from dataclasses import dataclass
+
+from .cards import Card, Colour, Kite
+
+
+@dataclass(frozen=True)
+class Play:
+    """A move: a card, spent on its own colours or, if it is a single, on white."""
+
+    card: Card
+    for_white: bool = False
+
+
+@dataclass(frozen=True)
+class Started:
+    pass
+
+
+@dataclass(frozen=True)
+class Played:
+    seat: int
+    play: Play
+
+
+@dataclass(frozen=True)
+class Flipped:
+    colour: Colour
+    left: float
+
+
+@dataclass(frozen=True)
+class Drew:
+    """A drawn card became known: at once, or on its owner's next turn if it was kept secret."""
+
+    seat: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class FinaleNear:
+    pile: int
+
+
+@dataclass(frozen=True)
+class Finale:
+    pass
+
+
+@dataclass(frozen=True)
+class Silence:
+    on: bool
+
+
+@dataclass(frozen=True)
+class TurnBegan:
+    seat: int
+
+
+@dataclass(frozen=True)
+class SwapDue:
+    seat: int
+
+
+@dataclass(frozen=True)
+class Gave:
+    seat: int
+    to: int
+    card: Kite
+
+
+@dataclass(frozen=True)
+class Won:
+    pass
+
+
+@dataclass(frozen=True)
+class Lost:
+    colour: Colour
+    cards_left: int
+
+
+Event = (
+    Started
+    | Played
+    | Flipped
+    | Drew
+    | FinaleNear
+    | Finale
+    | Silence
+    | TurnBegan
+    | SwapDue
+    | Gave
+    | Won
+    | Lost
+)

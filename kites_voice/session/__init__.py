@@ -1,0 +1,1 @@
+"""The one loop that owns the state. Threads and processes only pass it messages."""

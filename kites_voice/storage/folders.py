@@ -1,0 +1,33 @@
+"""Where things are kept. KITES_VOICE_HOME moves them all into one folder."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+
+@dataclass(frozen=True)
+class Folders:
+    settings: Path
+    languages: Path
+    history: Path
+    speech: Path
+    models: tuple[Path, ...]
+    """Searched in order. Downloads go to the first."""
+
+    @classmethod
+    def for_user(cls) -> "Folders":
+        places = platformdirs.PlatformDirs("kites-voice", appauthor=False)
+        config, data, cache = places.user_config_path, places.user_data_path, places.user_cache_path
+        if home := os.environ.get("KITES_VOICE_HOME"):
+            config = data = cache = Path(home)
+        checkout = Path(__file__).parents[2]
+        dropped_in = [checkout / "models"] if (checkout / "models" / "README.md").is_file() else []
+        return cls(
+            settings=config / "settings.toml",
+            languages=config / "languages",
+            history=data / "history.jsonl",
+            speech=cache / "speech",
+            models=(data / "models", *dropped_in),
+        )
