@@ -1,0 +1,1 @@
+"""Finding, fetching and choosing speech models."""

@@ -1,0 +1,125 @@
+"""The models that can be downloaded, and how to tell one on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kites_voice.hearing.types import EngineName
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    path: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    engine: EngineName
+    languages: tuple[str, ...]
+    """The languages that it is chosen for. The last Whisper model also serves all others."""
+    repository: str
+    revision: str
+    files: tuple[RemoteFile, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+
+@dataclass(frozen=True)
+class ModelRecord:
+    name: str
+    engine: EngineName
+    languages: tuple[str, ...]
+    download_bytes: int
+    path: Path | None
+    """Where it is installed, if it is."""
+
+
+def _vosk(name: str, language: str, size: int, sha256: str) -> Source:
+    archive = RemoteFile(f"{language}/{name}.zip", size, sha256)
+    return Source(name, "vosk", (language,), "rhasspy/vosk-models", "main", (archive,))
+
+
+def _whisper(
+    name: str, languages: tuple[str, ...], revision: str, config: str, size: int, weights: str
+) -> Source:
+    tokenizer = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
+    files = (
+        RemoteFile("config.json", 1983, config),
+        RemoteFile("tokenizer.json", 2480466, tokenizer),
+        RemoteFile("model.safetensors", size, weights),
+    )
+    return Source(name, "whisper", languages, f"openai/{name}", revision, files)
+
+
+SOURCES = (
+    _vosk(
+        "vosk-model-small-en-us-0.15",
+        "en",
+        41205931,
+        "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498",
+    ),
+    _vosk(
+        "vosk-model-small-nl-0.22",
+        "nl",
+        40441176,
+        "039811c3b829de64e4f123a9f684a53784005b212a346ac0b899dc7efce2ed0a",
+    ),
+    _whisper(
+        "whisper-tiny",
+        ("en",),
+        "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+        "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98",
+        151061672,
+        "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+    ),
+    _whisper(
+        "whisper-base",
+        ("nl",),
+        "e37978b90ca9030d5170a5c07aadb050351a65bb",
+        "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
+        290403936,
+        "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    ),
+)
+
+
+def source_for(engine: EngineName, language: str) -> Source | None:
+    sources = [source for source in SOURCES if source.engine == engine]
+    fallback = sources[-1] if engine == "whisper" else None
+    return next((source for source in sources if language in source.languages), fallback)
+
+
+def engine_of(folder: Path) -> EngineName | None:
+    """The engine that can load this folder as it is."""
+    if _holds(folder, "am/final.mdl") or _holds(folder, "final.mdl"):
+        return "vosk"
+    return "whisper" if _holds(folder, "model.bin", "tokenizer.json") else None
+
+
+def is_unconverted_whisper(folder: Path) -> bool:
+    return _holds(folder, "model.safetensors", "config.json", "tokenizer.json")
+
+
+def installed(name: str, folders: Sequence[Path]) -> Path | None:
+    return next((folder / name for folder in folders if engine_of(folder / name)), None)
+
+
+def list_models(folders: Sequence[Path]) -> list[ModelRecord]:
+    return [
+        ModelRecord(
+            source.name, source.engine, source.languages, source.size, installed(source.name, folders)
+        )
+        for source in SOURCES
+    ]
+
+
+def _holds(folder: Path, *names: str) -> bool:
+    try:
+        return all((folder / name).is_file() for name in names)
+    except OSError:  # Unreadable, or too long a name.
+        return False

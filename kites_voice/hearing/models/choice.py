@@ -1,0 +1,146 @@
+"""Decides which engine and model to hear with: Vosk if it can be had and works, else Whisper."""
+
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from kites_voice.hearing.models import catalogue
+from kites_voice.hearing.models.catalogue import Source, engine_of, installed, is_unconverted_whisper
+from kites_voice.hearing.models.notes import Notes
+from kites_voice.hearing.recogniser import Recogniser
+from kites_voice.hearing.types import EngineName, Model, ModelError, Samples, Vocabulary
+
+# The share of synthesised calls that Vosk must get right. Higher rejects it for the synthesiser's faults.
+SELF_TEST_PASS = 0.6
+# The share of meanings other than card calls that Vosk must have words for; names and rare commands may lack.
+KNOWN_MEANINGS = 0.8
+
+SelfTest = Callable[[], Mapping[str, Samples]]
+
+
+def choose_model(
+    vocabulary: Vocabulary,
+    *,
+    engine: Literal["auto", "vosk", "whisper"],
+    path: Path | None,
+    folders: Sequence[Path],
+    self_test: SelfTest,
+    progress: Callable[[float], None],
+    download: bool = True,
+    retry: bool = False,
+) -> Model:
+    """Find or fetch a model, or raise `ModelError`. With a model present the network is left alone.
+
+    `folders` are searched in order and downloads go to the first. `progress` runs from 0 to 1 for each
+    download. `retry` tries Vosk afresh. Only `auto` without a `path` holds Vosk to the self-test.
+    """
+    language, notes = vocabulary.language, Notes(folders[0])
+    if path is not None:
+        return _model_at(path, language, engine, folders[0])
+
+    def obtain(name: EngineName, may_download: bool) -> Model:
+        source = catalogue.source_for(name, language)
+        if source is None:
+            raise ModelError("not_found", f"{name} {language}")
+        found = _on_disk(source, folders)
+        if found is None and may_download:
+            from kites_voice.hearing.models import install
+
+            try:
+                found = install.download(source, folders[0], progress)
+            except ModelError as error:
+                notes.set(f"download {source.name}", error.reason)
+                raise
+        if found is None:
+            raise ModelError("not_found", source.name)
+        return Model(name, language, found)
+
+    if engine != "auto":
+        return obtain(engine, download)
+    with contextlib.suppress(ModelError):
+        vosk = obtain("vosk", download and (retry or _worth_fetching_vosk(language, folders, notes)))
+        subject = f"self-test {language} {vosk.path.resolve()}"
+        if retry or notes.get(subject) is None:
+            notes.set(subject, outcome := _try_out(vosk, vocabulary, self_test))
+        else:
+            outcome = notes.get(subject) or ""
+        if outcome == "passed":
+            return vosk
+    return obtain("whisper", download)
+
+
+def _worth_fetching_vosk(language: str, folders: Sequence[Path], notes: Notes) -> bool:
+    vosk, whisper = catalogue.source_for("vosk", language), catalogue.source_for("whisper", language)
+    if vosk is None or whisper is None or _on_disk(whisper, folders):
+        return False
+    # With no model at all the network is needed anyway, and it may be back.
+    return notes.get(f"download {vosk.name}") in (None, "no_network", "disk")
+
+
+def _on_disk(source: Source, folders: Sequence[Path]) -> Path | None:
+    """The model as installed, or as dropped in by the player: a zip, or Whisper's safetensors."""
+    if found := installed(source.name, folders):
+        return found
+    for folder in folders:
+        for path in (folder / f"{source.name}.zip", folder / source.name):
+            with contextlib.suppress(OSError):
+                if path.is_file() or is_unconverted_whisper(path):
+                    return _usable(path, folders[0])
+    return None
+
+
+def _usable(path: Path, folder: Path) -> Path:
+    if engine_of(path):
+        return path
+    from kites_voice.hearing.models import install
+
+    return install.adopt(path, folder)
+
+
+def _model_at(path: Path, language: str, engine: str, folder: Path) -> Model:
+    try:
+        path.stat()
+        inside = [] if path.is_file() else sorted(path.iterdir())
+    except (OSError, ValueError) as error:
+        raise ModelError("not_found", str(path)) from error
+    # In a parent folder, a model named for this language comes first and one for another is passed over.
+    ours = [source.name for name in ("vosk", "whisper") if (source := catalogue.source_for(name, language))]
+    foreign = {source.name for source in catalogue.SOURCES if source.engine == "vosk"} - set(ours)
+    inside.sort(key=lambda child: ours.index(child.name) if child.name in ours else len(ours))
+    for candidate in [path, *(c for c in inside if c.name not in foreign and not c.name.startswith("."))]:
+        if (
+            engine_of(candidate)
+            or is_unconverted_whisper(candidate)
+            or (candidate == path and path.is_file())
+        ):
+            usable = _usable(candidate, folder)
+            found = engine_of(usable)
+            if found and engine in ("auto", found):
+                return Model(found, language, usable.absolute())
+    raise ModelError("not_a_model", str(path))
+
+
+def _try_out(model: Model, vocabulary: Vocabulary, self_test: SelfTest) -> str:
+    with Recogniser(model) as recogniser:
+        words = {word for phrase in vocabulary.phrases for word in phrase.split()}
+        unknown = recogniser.unknown_words(words).result()
+        if unknown is None:
+            return "does not load"
+        if _lacks_words(vocabulary, unknown):
+            return f"lacks {' '.join(sorted(unknown))}"
+        calls = {text: samples for text, samples in self_test().items() if unknown.isdisjoint(text.split())}
+        right = 0
+        for text, samples in calls.items():
+            reading = recogniser.read(samples, vocabulary, live=False).result()
+            if reading and reading.verdict == "phrase":
+                right += vocabulary.phrases[reading.words] == vocabulary.phrases.get(text)
+    return "passed" if right >= SELF_TEST_PASS * len(calls) else f"heard {right} of {len(calls)}"
+
+
+def _lacks_words(vocabulary: Vocabulary, unknown: set[str]) -> bool:
+    phrases = vocabulary.phrases.items()
+    meanings = set(vocabulary.phrases.values())
+    sayable = {meaning for phrase, meaning in phrases if unknown.isdisjoint(phrase.split())}
+    calls = {meaning for phrase, meaning in phrases if vocabulary.opens_call(phrase)}
+    return not calls <= sayable or len(sayable - calls) < KNOWN_MEANINGS * len(meanings - calls)

@@ -1,0 +1,59 @@
+"""Fetches one pinned file from Hugging Face, going on from where an earlier try was cut."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import requests
+
+from kites_voice.hearing.models.catalogue import RemoteFile, Source
+from kites_voice.hearing.types import ModelError
+
+# Seconds to connect, and between bytes. Longer suits a poor line but keeps an offline player waiting.
+TIMEOUT = (5, 20)
+# Tries in a row that may bring nothing new.
+TRIES = 2
+
+
+def fetch(source: Source, file: RemoteFile, target: Path, progress: Callable[[int], None]) -> None:
+    """Complete and verify `target`. `progress` is told its size as it grows."""
+    endpoint = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    url = f"{endpoint}/{source.repository}/resolve/{source.revision}/{file.path}"
+    target.touch()
+    # What an earlier run left may be the damaged part, so that case gets a second, clean try.
+    for _ in range(2 if target.stat().st_size else 1):
+        _complete(url, source.name, file.size, target, progress)
+        with target.open("rb") as content:
+            if hashlib.file_digest(content, "sha256").hexdigest() == file.sha256:
+                return
+        target.write_bytes(b"")
+    raise ModelError("corrupt", source.name)
+
+
+def _complete(url: str, name: str, size: int, target: Path, progress: Callable[[int], None]) -> None:
+    furthest, failures = target.stat().st_size, 0
+    while target.stat().st_size < size:
+        try:
+            _append(url, size, target, progress)
+            return
+        except requests.HTTPError as error:
+            raise ModelError("refused", name) from error
+        except requests.RequestException as error:
+            failures = 0 if target.stat().st_size > furthest else failures + 1
+            furthest = max(furthest, target.stat().st_size)
+            if failures == TRIES:
+                raise ModelError("no_network", name) from error
+
+
+def _append(url: str, size: int, target: Path, progress: Callable[[int], None]) -> None:
+    have = target.stat().st_size
+    headers = {"Range": f"bytes={have}-"} if have else {}
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
+        response.raise_for_status()
+        with target.open("ab" if response.status_code == 206 else "wb") as content:
+            for chunk in response.iter_content(1 << 16):
+                content.write(chunk)
+                if content.tell() > size:
+                    return
+                progress(content.tell())

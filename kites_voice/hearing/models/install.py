@@ -1,0 +1,105 @@
+"""Puts a model in its folder whole or not at all: it is built beside its place, then renamed."""
+
+import hashlib
+import os
+import shutil
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+
+from filelock import FileLock
+
+from kites_voice.hearing.models.catalogue import Source, engine_of
+from kites_voice.hearing.types import ModelError
+
+MAX_UNPACKED_BYTES = 8 << 30
+MAX_ZIP_ENTRIES = 2000
+
+
+def download(source: Source, folder: Path, progress: Callable[[float], None]) -> Path:
+    from kites_voice.hearing.models.download import fetch
+
+    def build(scratch: Path) -> Path:
+        parts = folder / f".{source.name}.download"
+        parts.mkdir(exist_ok=True)
+        before = 0
+
+        def report(size: int) -> None:
+            progress((before + size) / source.size)
+
+        for file in source.files:
+            target = parts / Path(file.path).name
+            fetch(source, file, target, report)
+            before += file.size
+        built = _unpack(target, scratch) if source.engine == "vosk" else _convert(parts, scratch)
+        shutil.rmtree(parts)
+        return built
+
+    return _install(folder / source.name, build)
+
+
+def adopt(path: Path, folder: Path) -> Path:
+    """Install a zip, or a folder of Whisper's safetensors, that the player fetched."""
+    content = path if path.is_file() else path / "model.safetensors"
+    status = content.stat()
+    identity = os.fsencode(content.resolve()) + f" {status.st_size} {status.st_mtime_ns}".encode()
+    target = folder / f"own-{hashlib.sha256(identity).hexdigest()[:12]}"
+    return _install(target, lambda scratch: (_unpack if path.is_file() else _convert)(path, scratch))
+
+
+def _install(target: Path, build: Callable[[Path], Path]) -> Path:
+    if engine_of(target):
+        return target
+    scratch = target.with_name(f".{target.name}.building")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(f".{target.name}.lock")):
+            if engine_of(target):  # Another process got there first.
+                return target
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir()
+            try:
+                built = build(scratch)
+                shutil.rmtree(target, ignore_errors=True)
+                built.rename(target)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    except OSError as error:
+        raise ModelError("disk", str(target.parent)) from error
+    return target
+
+
+def _unpack(archive: Path, scratch: Path) -> Path:
+    try:
+        with zipfile.ZipFile(archive) as content:
+            entries = content.infolist()
+            too_big = len(entries) > MAX_ZIP_ENTRIES or sum(e.file_size for e in entries) > MAX_UNPACKED_BYTES
+            if too_big or any(_leaves_folder(entry.filename) for entry in entries):
+                raise ModelError("not_a_model", str(archive))
+            content.extractall(scratch)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise ModelError(
+            "corrupt" if archive.suffix.lower() == ".zip" else "not_a_model", str(archive)
+        ) from error
+    for folder in [scratch, *sorted(scratch.rglob("*"))]:
+        if engine_of(folder):
+            return folder
+    raise ModelError("not_a_model", str(archive))
+
+
+def _leaves_folder(name: str) -> bool:
+    path = PureWindowsPath(name)  # It knows both kinds of slash, and drives.
+    return bool(path.anchor) or ".." in path.parts
+
+
+def _convert(source: Path, scratch: Path) -> Path:
+    from safetensors import SafetensorError
+
+    from kites_voice.hearing.whisper.convert import convert
+
+    try:
+        convert(source, scratch)
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise ModelError("not_a_model", str(source)) from error
+    return scratch

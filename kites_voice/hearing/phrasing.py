@@ -1,0 +1,155 @@
+"""Has stretches of speech recognised, and decides which of them belong together."""
+
+from collections import deque
+from collections.abc import Collection
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from kites_voice.hearing.recogniser import Recogniser
+from kites_voice.hearing.stretches import Stretch
+from kites_voice.hearing.types import Event, Hesitation, Reading, Utterance, Vocabulary
+
+# The longest pause inside a hesitant call. Longer delays every call that might go on.
+HESITATION = 0.85
+# Speech this soon after talk is the same sentence ("wait, ... play red"). Longer loses more real calls.
+SAME_SENTENCE = 0.45
+# Decibels between two stretches that one speaker could have said. More ties calls to babble.
+SAME_SPEAKER = 7.0
+# Seconds of further speech after which it cannot be the end of a hesitant call.
+LONGEST_ENDING = 1.6
+# Stretches that may wait for a slow recogniser; older ones are dropped.
+BACKLOG = 4
+
+_TALK = Reading("", "talk")
+
+
+@dataclass(frozen=True)
+class _Heard:
+    stretch: Stretch
+    reading: Reading
+
+
+class _StillReadingError(Exception):
+    """The recogniser has not answered yet; the step is tried again later."""
+
+
+class Phraser:
+    def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary, blocking: bool) -> None:
+        self.vocabulary = vocabulary
+        self.may_go_on: Collection[str] = frozenset()
+        self._recogniser = recogniser
+        self._blocking = blocking
+        self._waiting: deque[Stretch] = deque(maxlen=BACKLOG)
+        self._readings: dict[Stretch, Future[Reading | None]] = {}
+        self._held: _Heard | None = None
+        self._events: list[Event] = []
+
+    @property
+    def oldest_start(self) -> float | None:
+        if self._held and self._held.reading.verdict != "talk":
+            return self._held.stretch.start
+        return self._waiting[0].start if self._waiting else None
+
+    def add(self, stretch: Stretch) -> None:
+        self._waiting.append(stretch)
+
+    def anticipate(self, stretch: Stretch) -> None:
+        """Start on speech that has probably ended, if the recogniser has nothing else to do."""
+        if not self._blocking and stretch.frames and all(answer.done() for answer in self._readings.values()):
+            self._ask(stretch)
+
+    def forget(self) -> None:
+        self._waiting.clear()
+        self._held = None
+        self._forget_readings(keep=0)
+
+    def advance(self, now: float, speech: Stretch | None) -> list[Event]:
+        """Settle all that can be settled. `speech` is what is being said now."""
+        try:
+            while self._waiting:
+                self._take(self._waiting[0])
+                self._waiting.popleft()
+        except _StillReadingError:
+            pass
+        else:
+            going_on = speech and self._follows(speech) and speech.end - speech.start < LONGEST_ENDING
+            talk_going_on = speech and self._follows(speech) and self._held and self._held.reading == _TALK
+            if (
+                self._held
+                and now > self._held.stretch.end + HESITATION + 0.1
+                and not (going_on or talk_going_on)
+            ):
+                self._release()
+        self._forget_readings(keep=BACKLOG)
+        events, self._events = self._events, []
+        return events
+
+    def _take(self, stretch: Stretch) -> None:
+        if self._held and self._follows(stretch) and (whole := self._continuation(self._held, stretch)):
+            self._hold(whole)
+            return
+        heard = _Heard(stretch, self._read(stretch))
+        if self._held and stretch.peak < self._held.stretch.peak - SAME_SPEAKER and heard.reading == _TALK:
+            return  # Murmur in the pause of a hesitant call must not end it.
+        self._release()
+        self._hold(heard)
+
+    def _follows(self, stretch: Stretch) -> bool:
+        if self._held is None:
+            return False
+        before = self._held.stretch
+        return stretch.start - before.end <= HESITATION and abs(stretch.peak - before.peak) <= SAME_SPEAKER
+
+    def _continuation(self, held: _Heard, stretch: Stretch) -> _Heard | None:
+        """Both as one utterance, or None if they are two."""
+        before, whole = held.reading, held.stretch.joined(stretch)
+        if before.verdict == "talk" and stretch.start - held.stretch.end < SAME_SENTENCE:
+            return _Heard(whole, self._read(whole))
+        alone = self._read(stretch)
+        if alone.verdict == "phrase" and self.vocabulary.opens_call(alone.words):
+            return None
+        together = self._read(whole)
+        if together.verdict == "phrase":
+            adds = before.verdict != "phrase" or self._meaning(together) != self._meaning(before)
+            return (
+                _Heard(whole, together) if adds and self._meaning(together) != self._meaning(alone) else None
+            )
+        broken_call = before.verdict == "unclear" and alone.verdict != "phrase"
+        return _Heard(whole, together) if broken_call else None
+
+    def _meaning(self, reading: Reading) -> str | None:
+        return self.vocabulary.phrases.get(reading.words) if reading.verdict == "phrase" else None
+
+    def _hold(self, heard: _Heard) -> None:
+        self._held = heard
+        if heard.reading.verdict == "phrase":
+            if self._meaning(heard.reading) in self.may_go_on:
+                self._events.append(Hesitation(heard.stretch.start, heard.stretch.end, heard.reading.words))
+            else:
+                self._release()
+
+    def _release(self) -> None:
+        if self._held:
+            stretch, reading = self._held.stretch, self._held.reading
+            if reading.verdict == "phrase" and reading.words not in self.vocabulary.phrases:
+                reading = _TALK  # The vocabulary changed meanwhile.
+            self._events.append(Utterance(stretch.start, stretch.end, reading.words, reading.verdict))
+        self._held = None
+
+    def _read(self, stretch: Stretch) -> Reading:
+        if not stretch.frames:
+            return _TALK
+        answer = self._ask(stretch)
+        if not self._blocking and not answer.done():
+            raise _StillReadingError
+        return answer.result() or _TALK
+
+    def _ask(self, stretch: Stretch) -> Future[Reading | None]:
+        if stretch not in self._readings:
+            live = not self._blocking
+            self._readings[stretch] = self._recogniser.read(stretch.samples, self.vocabulary, live=live)
+        return self._readings[stretch]
+
+    def _forget_readings(self, keep: int) -> None:
+        while len(self._readings) > keep:
+            self._readings.pop(next(iter(self._readings))).cancel()

@@ -1,0 +1,102 @@
+"""The plain data that goes in and out of hearing. Times are seconds on the caller's clock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE = 16000
+FRAME = 512
+"""Samples that are judged together; the voice detector takes no other size."""
+FRAME_SECONDS = FRAME / RATE
+
+Samples = NDArray[np.float32]
+Verdict = Literal["phrase", "unclear", "ambiguous", "talk"]
+EngineName = Literal["vosk", "whisper"]
+ModelProblem = Literal["no_network", "refused", "corrupt", "disk", "not_found", "not_a_model"]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    language: str
+    phrases: Mapping[str, str]
+    """Lower-case spoken text to its meaning. Synonyms share a meaning."""
+    call_words: tuple[str, ...] = ()
+    """Words that open a card call."""
+    decoys: tuple[str, ...] = ()
+    """Common words of table talk."""
+    dictation: bool = False
+    """Speech that is no phrase comes back as free text."""
+
+    def opens_call(self, words: str) -> bool:
+        return any(f"{words} ".startswith(f"{call_word} ") for call_word in self.call_words)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What an engine makes of one stretch of speech."""
+
+    words: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Utterance:
+    start: float
+    end: float
+    words: str
+    """A key of the vocabulary's phrases if the verdict is "phrase"; otherwise a guess, or empty."""
+    verdict: Verdict
+    """Unclear speech seems meant as a call, ambiguous speech fits two meanings, and talk is to be ignored."""
+
+
+@dataclass(frozen=True)
+class Hesitation:
+    """A phrase was heard that may yet go on. Its `Utterance` follows."""
+
+    start: float
+    end: float
+    words: str
+
+
+@dataclass(frozen=True)
+class Slip:
+    """Someone spoke while the gate was closed."""
+
+    start: float
+
+
+@dataclass(frozen=True)
+class DoubleClap:
+    at: float
+
+
+@dataclass(frozen=True)
+class RecogniserLost:
+    """The recogniser died or hung, and is being restarted."""
+
+
+@dataclass(frozen=True)
+class RecogniserBack:
+    """The recogniser works again."""
+
+
+Event = Utterance | Hesitation | Slip | DoubleClap | RecogniserLost | RecogniserBack
+
+
+@dataclass(frozen=True)
+class Model:
+    engine: EngineName
+    language: str
+    path: Path
+
+
+class ModelError(Exception):
+    def __init__(self, reason: ModelProblem, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason: ModelProblem = reason
+        self.detail = detail
+        """The path, model name or words at fault."""
