@@ -36,11 +36,14 @@ class Synthesiser:
     def render(self, text: str, name: str, words_per_minute: int) -> bytes:
         """A WAV file, or an AIFF file on macOS."""
         with scratch_file() as path:
+            self._engine.proxy.setBusy(False)
+            self._select(name, words_per_minute)
+            if self._engine.driver_name == "espeak":
+                wait_for_espeak()
             self._finished.clear()
             # Only a new engine is busy. An idle one runs commands before its loop has started,
             # which hangs on Windows and cuts the phrase short on macOS.
             self._engine.proxy.setBusy(True)
-            self._select(name, words_per_minute)
             self._engine.save_to_file(text, str(path))
             self._engine.runAndWait()
             if self._engine.driver_name == "espeak":  # The others are done when their loop ends.
@@ -57,6 +60,14 @@ class Synthesiser:
         else:
             self._engine.setProperty("voice", voice)
         self._engine.setProperty("rate", words_per_minute)
+
+
+def wait_for_espeak() -> None:
+    """pyttsx3 cancels whatever espeak's thread is still doing: the last phrase's end, or a new speed."""
+    from pyttsx3.drivers import _espeak
+
+    while _espeak.IsPlaying():
+        time.sleep(0.001)
 
 
 def speaks(locale: str, language: str) -> bool:
@@ -141,7 +152,6 @@ def main(language: str) -> None:
     while True:
         if request := requests.get():
             reply(audio=base64.b64encode(synthesiser.render(**request)).decode())
-            time.sleep(0.02)  # espeak's thread still tidies up after saying that it has finished.
         else:
             reply()
 

@@ -30,7 +30,7 @@ TONES = {
     "orange": Tone(659, -0.5, 0.075, Timbre(decay=0.3, flutter_hertz=33)),
     "yellow": Tone(880, -0.2, 0.065, Timbre(((1, 1), (3, 0.35), (5, 0.15)), decay=0)),
     "white": Tone(1175, 0.2, 0.06, Timbre(((1, 1), (2.76, 0.45), (5.4, 0.15)), decay=2.5)),
-    "blue": Tone(1568, 0.5, 0.05, Timbre(decay=0.5, glide=4)),
+    "blue": Tone(1568, 0.5, 0.05, Timbre(decay=0, glide=3)),
     "purple": Tone(2093, 0.8, 0.045, Timbre(((1, 1), (1.5, 0.4)), decay=1, glide=-4)),
 }
 
