@@ -81,6 +81,7 @@ class RecordingWriter:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._frames = 0
         if path.suffix.lower() not in FORMATS:
             raise AudioFileError("unwritable", str(path))
         with _failing_as("unwritable", path):
@@ -89,10 +90,14 @@ class RecordingWriter:
     def write(self, frames: Samples) -> None:
         with _failing_as("unwritable", self._path):
             self._file.write(frames)
+        self._frames += len(frames)
 
     def close(self) -> None:
         with _failing_as("unwritable", self._path):
             self._file.close()
+            # The Ogg encoder ignores a full disk.
+            if self._file.format == "OGG" and soundfile.info(_native(self._path)).frames < self._frames:
+                raise AudioFileError("unwritable", str(self._path))
 
 
 def _native(path: Path) -> str | bytes:

@@ -5,6 +5,7 @@ import queue
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Self, TextIO
@@ -34,6 +35,7 @@ class Keyboard:
         self.ended = False
         self._stdin = stdin or sys.stdin
         self._terminal: Input | None = None
+        self._unread: deque[str] = deque()
         self._lines: queue.Queue[str | None] = queue.Queue(maxsize=100)
         self._cleanup = ExitStack()
 
@@ -58,9 +60,10 @@ class Keyboard:
             return self._next_piped_line()
         keys: list[str] = []
         typed: list[str] = []
-        for character in self._characters(self._terminal):
-            self._press(character, keys, typed)
-        self.ended = self._terminal.closed
+        self._unread += self._characters(self._terminal)
+        while self._unread and not typed:  # What follows a line waits, so that the order is kept.
+            self._press(self._unread.popleft(), keys, typed)
+        self.ended = self._terminal.closed and not self._unread
         return tuple(keys), tuple(typed)
 
     def _take_terminal(self) -> None:
