@@ -115,7 +115,7 @@ class Environment:
         for stamp in self.folder.glob("ready-for-*"):
             stamp.unlink()
         target = f"{self.root}[test]" if purpose == "test" else str(self.root)
-        options = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+        options = ["--quiet", "--disable-pip-version-check", "--prefer-binary", "--use-pep517"]
         if not succeeds(self.python, "-m", "pip", "install", *options, "--editable", target):
             sys.exit("Could not install the Python packages; please check the internet connection and retry.")
         (self.folder / f"ready-for-{purpose}").write_bytes(self._fingerprint())
