@@ -8,6 +8,7 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import os
+import platform
 import shutil
 import signal
 import subprocess
@@ -23,8 +24,9 @@ OLDEST_PYTHON = (3, 11)
 GAME_PACKAGES = {
     "espeak-ng": "libespeak-ng.so.1",
     "libportaudio2": "libportaudio.so.2",
-    "libatomic1": "libatomic.so.1",
 }
+if platform.machine() == "aarch64":
+    GAME_PACKAGES["libatomic1"] = "libatomic.so.1"  # Vosk's Arm wheel needs it.
 TEST_PACKAGES = {
     **GAME_PACKAGES,
     "espeak-ng": "espeak-ng",

@@ -7,7 +7,8 @@ from functools import cache
 from .notes import Timbre, note, placed, sequence
 from .samples import Samples, frames_in
 
-PULSE_SECONDS = 0.12
+PULSE_SECONDS = 0.135
+"""Shorter sounds more like a clap; longer runs into the other timer's pulse."""
 PERIOD_SECONDS = {1: 1.2, 2: 0.6, 3: 0.3}
 SEMITONES_PER_LEVEL = 2
 STAGGER = frames_in(PERIOD_SECONDS[3] / 2)
@@ -29,9 +30,9 @@ TONES = {
     "red": Tone(494, -0.8, 0.085, Timbre(((1, 1), (4, 0.3)), decay=3.5)),
     "orange": Tone(659, -0.5, 0.075, Timbre(decay=0.3, flutter_hertz=33)),
     "yellow": Tone(880, -0.2, 0.065, Timbre(((1, 1), (3, 0.35), (5, 0.15)), decay=0)),
-    "white": Tone(1175, 0.2, 0.06, Timbre(((1, 1), (2.76, 0.45), (5.4, 0.15)), decay=2.5)),
+    "white": Tone(1175, 0.2, 0.06, Timbre(((1, 1), (2.76, 0.45), (5.4, 0.15)), decay=0.6)),
     "blue": Tone(1568, 0.5, 0.05, Timbre(decay=0, glide=3)),
-    "purple": Tone(2093, 0.8, 0.045, Timbre(((1, 1), (1.5, 0.4)), decay=1, glide=-4)),
+    "purple": Tone(2093, 0.8, 0.045, Timbre(((1, 1), (1.5, 0.4)), decay=0.2, glide=-4)),
 }
 
 

@@ -35,7 +35,9 @@ def pulses(stereo):
 
 
 def pitch(stereo):
-    return np.abs(np.fft.rfft(stereo.mean(axis=1), RATE)).argmax()
+    """The middle of the strongest partial, which may glide."""
+    spectrum = np.abs(np.fft.rfft(stereo.mean(axis=1), RATE))
+    return np.median(np.flatnonzero(spectrum > 0.6 * spectrum.max()))
 
 
 @pytest.mark.parametrize("colour", TONES)
