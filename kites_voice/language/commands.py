@@ -23,6 +23,7 @@ class Scope(StrEnum):
     SWAP = "swap"
     MENU = "menu"
     COLOURS = "colours"
+    SKIPPING = "skipping"
     KEYS = "keys"
 
 
@@ -121,4 +122,4 @@ class Command:
     """Where its phrase came from: "flip red", "play red" and a bare "red" are one command."""
 
     def __str__(self) -> str:
-        return self.form.format_map(dict(zip(self.form.slots, self.values, strict=True)))
+        return self.form.value.format_map(dict(zip(self.form.slots, self.values, strict=True)))

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -23,9 +24,9 @@ Data = Mapping[str, Any]
 class LanguageError(Exception):
     """`cause` is the key of a sentence; `key` is the entry of the file to look at."""
 
-    def __init__(self, cause: str, key: str, value: str = "") -> None:
+    def __init__(self, cause: str, key: str, value: str = "", guess: str = "") -> None:
         super().__init__(cause, key, value)
-        self.cause, self.key, self.value = cause, key, value
+        self.cause, self.key, self.value, self.guess = cause, key, value, guess
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,9 @@ def _overlay(base: Data, own: Data, model: Data) -> Data:
     for written, value in own.items():
         key = written.casefold()
         if key not in model:
-            raise LanguageError("unknown_entry", written)
+            raise LanguageError(
+                "unknown_entry", written, guess="".join(get_close_matches(key[:100], model, 1))
+            )
         if isinstance(model[key], dict) and isinstance(value, dict):
             merged[key] = _overlay(base.get(key, {}), value, model[key])
         else:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import permutations, product
 
 from kites_voice.rules import KITE_COLOURS, KITES, Colour, Kite
@@ -46,8 +45,11 @@ class Phrasebook:
         if call_word:
             self._verbs = {"play": [tidy(call_word)], "flip": []}
         self._colours = {colour: list(language.names["colours"][colour]) for colour in Colour}
+        self._numbers = [tidy(word) for word in language.words["numbers"]]
+        self._number_words = re.compile(rf"\b({'|'.join(self._numbers)})\b")
         self._extra: dict[str, Command] = {}
         self._by_scope: dict[Scope, dict[str, Command]] = {}
+        self._wordings: dict[Command, str] | None = None
         self._add_synonyms(synonyms or {})
 
     @property
@@ -66,11 +68,17 @@ class Phrasebook:
         """The command that the whole text is, or None: "I can play red" is not "play red"."""
         if len(text) > LONGEST_PHRASE:
             return None
-        words = [self._digits.get(word, word) for word in _key(text).split()]
+        words = _key(text).split()
         for scope in scopes:
             if command := self._index(scope).get(" ".join(words)):
                 return command
         return self._parse_both_sides(words) if Scope.SWAP in scopes else None
+
+    def wording(self, command: Command) -> str:
+        """The first phrase for a command, in this language."""
+        if self._wordings is None:
+            self._wordings = {each: text for text, each in reversed(self.phrases(Scope).items())}
+        return self._wordings.get(command, str(command))
 
     def seems_a_call(self, text: str) -> bool:
         words = tidy(text).split()
@@ -88,7 +96,9 @@ class Phrasebook:
 
     def _index(self, scope: Scope) -> dict[str, Command]:
         if scope not in self._by_scope:
-            self._by_scope[scope] = {_key(text): each for text, each in self.phrases([scope]).items()}
+            phrases = self.phrases([scope]).items()
+            in_digits = {_key(self._number_words.sub(self._digit, text)): each for text, each in phrases}
+            self._by_scope[scope] = in_digits | {_key(text): each for text, each in phrases}
         return self._by_scope[scope]
 
     def _expand(self, scope: Scope) -> Iterator[tuple[str, Command]]:
@@ -122,7 +132,7 @@ class Phrasebook:
             case "player":
                 return [(name, name) for name in self.players if tidy(name)]
             case "number":
-                return [(word, number) for number, word in enumerate(self.language.words["numbers"])]
+                return [(word, number) for number, word in enumerate(self._numbers)]
         return [(word, name) for name, words in self.language.names[slot + "s"].items() for word in words]
 
     def _pairs(self, singles: Sequence[tuple[str, Kite]]) -> Fillers:
@@ -141,11 +151,8 @@ class Phrasebook:
             for joiner in (" ", f" {self.language.words['with'][0]} ")
         ]
 
-    @cached_property
-    def _digits(self) -> dict[str, str]:
-        numbers = enumerate(self.language.words["numbers"])
-        named = {word for name in self.players for word in _key(name).split()}
-        return {str(number): _key(word) for number, word in numbers if str(number) not in named}
+    def _digit(self, word: re.Match[str]) -> str:
+        return str(self._numbers.index(word[0]))
 
     def _add_synonyms(self, synonyms: Mapping[str, str]) -> None:
         """A synonym stands for a colour, a call word or a whole command."""

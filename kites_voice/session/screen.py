@@ -33,7 +33,7 @@ class Picture:
 
 class Screen(Protocol):
     def show(self, picture: Picture) -> None:
-        """Called at every moment, so a screen must skip what has not changed."""
+        """Called many times a second, so a screen must skip what has not changed."""
 
     def caption(self, kind: CaptionKind, text: str, *, voiced: bool) -> None:
         """Something was said or heard. `voiced` is whether the game's own voice is saying it."""

@@ -10,8 +10,8 @@ import platformdirs
 @dataclass(frozen=True)
 class Folders:
     settings: Path
-    languages: Path
     history: Path
+    crash_report: Path
     speech: Path
     models: tuple[Path, ...]
     """Searched in order. Downloads go to the first."""
@@ -26,8 +26,8 @@ class Folders:
         dropped_in = [checkout / "models"] if (checkout / "models" / "README.md").is_file() else []
         return cls(
             settings=config / "settings.toml",
-            languages=config / "languages",
             history=data / "history.jsonl",
+            crash_report=data / "crash.txt",
             speech=cache / "speech",
             models=(data / "models", *dropped_in),
         )

@@ -64,7 +64,7 @@ class Settings:
     microphone_checked: bool = False
     loudspeaker: str = ""
     speech: str = ""
-    display: str = "bars"
+    display: str = "plain"
     voice: str = ""
     speech_rate: int = 220
     voice_volume: float = 1.0
@@ -160,7 +160,7 @@ def _players(key: str, value: object) -> tuple[str, ...]:
     written = value if isinstance(value, list) else _text(key, value).split(",")
     names = tuple(plain_text(_text(key, name)) for name in written)
     if len(names) > max(HAND_SIZE):
-        raise SettingError("too_many", key, limit=max(HAND_SIZE))
+        raise SettingError("too_many_players", key, limit=max(HAND_SIZE))
     if any(len(name) > LONGEST_NAME for name in names):
         raise SettingError("name_too_long", key, limit=LONGEST_NAME)
     given = [name.casefold() for name in names if name]

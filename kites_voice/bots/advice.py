@@ -1,0 +1,73 @@
+"""Choices and advice, from one seat's view."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kites_voice.rules import Colour, Kite, Play, View, turns
+
+from .lookahead import Lookahead
+
+DEPTH = {"beginner": 1, "expert": 6}
+"""Turns that each kind of bot thinks ahead."""
+MOST_CHOICES = 3
+SENSIBLE = 0.05
+"""How much riskier than the best play a choice may be. More offers more, and takes longer to say."""
+WORTH_WAITING = 0.2
+"""How much risk a wait must remove. Less makes bots dawdle, which costs white in the finale."""
+
+
+class Why(StrEnum):
+    FORCED = "forced"
+    GAINS = "gains"
+    BEFORE_FINALE = "before_finale"
+    LEAST_HARM = "least_harm"
+
+
+@dataclass(frozen=True)
+class Advice:
+    play: Play
+    why: Why
+    colour: Colour | None = None
+    wait: bool = False
+    """The play is much better a turn from now, when more of its sand has fallen."""
+
+
+def _risks(view: View, turn_seconds: float, depth: int) -> dict[Play, float]:
+    lookahead = Lookahead(view, turn_seconds)
+    return {play: lookahead.risk(play, depth) for play in view.plays}
+
+
+def choices(view: View, turn_seconds: float) -> list[Play]:
+    """At most three sensible plays, in colour order so that the decision stays the player's."""
+    risks = _risks(view, turn_seconds, DEPTH["expert"])
+    best = sorted(risks, key=risks.__getitem__)[:MOST_CHOICES]
+    return [play for play in view.plays if play in best and risks[play] <= risks[best[0]] + SENSIBLE]
+
+
+def advise(view: View, turn_seconds: float, skill: str = "expert") -> Advice:
+    risks = _risks(view, turn_seconds, DEPTH[skill])
+    play = min(risks, key=risks.__getitem__)
+    later = Lookahead(view, turn_seconds).risk(play, DEPTH[skill], delay=turn_seconds)
+    wait = later < risks[play] - WORTH_WAITING
+    if len(risks) == 1:
+        return Advice(play, Why.FORCED, wait=wait)
+    running = view.sand.running(view.now)
+    flipped = turns.colours_flipped(play, view.sand.colours)
+    gaining = [
+        each
+        for each in running
+        if each in flipped and view.sand[each].left_after_flip(view.now) > running[each]
+    ]
+    if not gaining:
+        return Advice(play, Why.LEAST_HARM, wait=wait)
+    topping_up = play.for_white and view.pile_size <= 2 * turns.FINALE_NOTICE
+    return Advice(play, Why.BEFORE_FINALE if topping_up else Why.GAINS, gaining[0], wait)
+
+
+def card_to_give(kites: list[Kite]) -> Kite:
+    """For crossed lines: the card whose colours the rest of the hand covers best."""
+
+    def only_here(kite: Kite) -> int:
+        return sum(sum(colour in other.colours for other in kites) == 1 for colour in kite.colours)
+
+    return min(kites, key=only_here)

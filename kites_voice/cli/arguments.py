@@ -1,0 +1,128 @@
+"""The command line. Other programs rely on these names."""
+
+import argparse
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NoReturn
+
+from kites_voice.modes import ACTIVITIES
+from kites_voice.storage import closest, plain_text
+
+COMMANDS = {
+    "menu": "the spoken menu, which is also what you get with no command",
+    "play": "a game in which the computer deals and reads out the cards",
+    "table": "hands-free around the physical game",
+    "practice": "lessons, drills and games with bots",
+    "hear": "find the commands in recordings",
+    "check": "test the loudspeaker, voice, microphone and model",
+    "demo": "render a whole game by bots to an audio file",
+    "models": "fetch and list the speech models",
+    "history": "the best results per pace and variant",
+}
+
+
+class BadInputError(Exception):
+    """Its message is the one line that the player gets."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInputError(plain_text(message[:300]))
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked, since that is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
+        print(f"kites-voice {version('kites-voice')}")
+        parser.exit()
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="kites-voice", description="Play Kites by ear and voice.", allow_abbrev=False)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parsers = {
+        name: commands.add_parser(name, help=text, description=text, allow_abbrev=False)
+        for name, text in COMMANDS.items()
+    }
+    _add_own_arguments(parsers)
+    for name, each in parsers.items():
+        _add_common(each, hears=name not in ("demo", "history"))
+        if name in ("menu", "play", "table", "practice", "demo"):
+            _add_game(each)
+        if name in ("menu", "play", "table", "practice"):
+            _add_devices(each)
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
+        argv = ["menu", *argv]
+    if not argv[0].startswith("-") and argv[0] not in COMMANDS:
+        parser.error(_unknown("command", argv[0], list(COMMANDS)))
+    arguments, unknown = parser.parse_known_args(argv)
+    if unknown:
+        flags = [
+            word
+            for word in parsers[arguments.command].format_help().replace(",", " ").split()
+            if word[:2] == "--"
+        ]
+        parser.error(_unknown("option", unknown[0].partition("=")[0], flags))
+    return arguments
+
+
+def _unknown(kind: str, word: str, known: list[str]) -> str:
+    guess = closest(word, known)
+    return f"There is no {kind} {word}" + (f"; did you mean {guess}?" if guess else "; see --help.")
+
+
+def _add_own_arguments(parsers: dict[str, Any]) -> None:
+    activities = [activity.split()[-1] for activity in ACTIVITIES]
+    parsers["practice"].add_argument("activity", nargs="?", choices=activities, help="skip the question")
+    parsers["hear"].add_argument("files", nargs="+", type=Path, metavar="FILE", help="WAV, FLAC, Ogg or MP3")
+    parsers["hear"].add_argument("--json", action="store_true", help="one JSON object for each command")
+    parsers["hear"].add_argument("--bare", action="store_true", help="a colour alone is a call")
+    parsers["demo"].add_argument("audio_out", type=Path, metavar="FILE", help="WAV, FLAC, Ogg or MP3")
+    parsers["models"].add_argument("--list", action="store_true", help="fetch nothing")
+
+
+def _add_common(parser: argparse.ArgumentParser, *, hears: bool) -> None:
+    parser.add_argument("--lang", dest="language", metavar="en|nl", help="the language")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="a settings file in place of your own")
+    if hears:
+        parser.add_argument("--engine", metavar="auto|vosk|whisper|keys", help="the speech recogniser")
+        parser.add_argument("--model", metavar="PATH", help="a speech model's folder or zip")
+
+
+def _add_game(parser: argparse.ArgumentParser) -> None:
+    add, on_or_off = parser.add_argument_group("the game").add_argument, argparse.BooleanOptionalAction
+    add("--players", metavar="N|NAME,NAME", help="all the seats")
+    add("--bots", metavar="N", help="how many of the last seats are bots")
+    add("--bot-skill", metavar="beginner|expert", help="how far the bots think ahead")
+    add("--seed", type=int, help="the same seed gives the same deal")
+    add("--deck", dest="deck_file", type=Path, metavar="FILE", help="one card a line, dealt in that order")
+    add(
+        "--pace", metavar="PACE", help="classic, voice, relaxed, untimed, or how many times longer sand lasts"
+    )
+    add("--easy", action=on_or_off, help="no orange and no purple")
+    add("--storms", metavar="N", help="storm cards, 0 to 4")
+    add("--lines", metavar="N", help="crossed lines cards, 0 to 4")
+    add("--airplanes", metavar="N", help="airplane cards, 0 to 4")
+    add("--timers", metavar="app|real", help="at the table: the game's sand or the box's")
+    add("--airplane", metavar="closed|calls", help="whether card calls are heard during an airplane")
+    add("--bare", action=on_or_off, help="a colour alone is a call; the default for one person")
+    add("--verbosity", metavar="terse|normal|coaching", help="how much a prompt says")
+    add("--log", metavar="FILE", help="write JSON Lines; - is standard output")
+
+
+def _add_devices(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("devices, and files in their place").add_argument
+    add("--display", metavar="plain|bars", help="bars is a large view for those who look")
+    add(
+        "--screen-reader",
+        dest="speech",
+        action="store_const",
+        const="screen reader",
+        help="print, don't speak",
+    )
+    add("--script", type=Path, metavar="FILE", help="lines of SECONDS words, or SECONDS key NAME")
+    add("--audio-in", type=Path, metavar="FILE", help="a recording in place of the microphone")
+    add("--audio-out", type=Path, metavar="FILE", help="a recording in place of the loudspeaker")

@@ -1,0 +1,56 @@
+"""Keeps the real devices in step with the evening."""
+
+from contextlib import ExitStack
+from typing import TextIO
+
+from kites_voice.devices import BarsScreen, Keyboard, LiveRoom, PlainScreen
+from kites_voice.modes import Evening, Host
+from kites_voice.session.room import Moment, Samples
+from kites_voice.session.screen import CaptionKind, Picture
+
+
+class FollowingRoom:
+    """The computer stays awake during a game, and letters make a line while a name is asked."""
+
+    def __init__(self, room: LiveRoom, keyboard: Keyboard, evening: Evening) -> None:
+        self._room, self._keyboard, self._evening = room, keyboard, evening
+
+    def wait(self) -> Moment:
+        self._room.keep_awake = self._evening.mode.in_play
+        self._keyboard.take_lines = self._evening.mode.takes_dictation
+        return self._room.wait()
+
+    def play(self, frames: Samples) -> None:
+        self._room.play(frames)
+
+    def close(self) -> None:
+        self._room.keep_awake = False
+
+
+class ChosenScreen:
+    """Plain, until the settings ask for bars: the first start asks that question halfway."""
+
+    def __init__(self, host: Host, keyboard: Keyboard, stream: TextIO, *, everything: bool) -> None:
+        self._host, self._keyboard, self._stream = host, keyboard, stream
+        self._open = ExitStack()
+        self._may_redraw = stream.isatty()
+        self._screen: PlainScreen | BarsScreen
+        self._screen = self._open.enter_context(PlainScreen(everything, keyboard=keyboard, stream=stream))
+        self._follow_settings()
+
+    def show(self, picture: Picture) -> None:
+        self._follow_settings()
+        self._screen.show(picture)
+
+    def caption(self, kind: CaptionKind, text: str, *, voiced: bool) -> None:
+        self._screen.caption(kind, text, voiced=voiced)
+
+    def close(self) -> None:
+        self._open.close()
+
+    def _follow_settings(self) -> None:
+        settings = self._host.settings
+        if self._may_redraw and settings.display == "bars" and settings.speech != "screen reader":
+            self._may_redraw = False
+            self._open.close()
+            self._screen = self._open.enter_context(BarsScreen(self._keyboard, stream=self._stream))

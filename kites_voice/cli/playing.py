@@ -1,0 +1,145 @@
+"""`menu`, `play`, `table`, `practice` and `demo`: a session with devices, or with files in their place."""
+
+import sys
+from argparse import Namespace
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from kites_voice.devices import Keyboard, LiveRoom, PlainScreen, RecordedRoom, SoundCard
+from kites_voice.modes import (
+    ACTIVITIES,
+    Evening,
+    Host,
+    Menu,
+    Mode,
+    Practice,
+    describe_cause,
+    new_game,
+    people,
+)
+from kites_voice.session import Ears, Log, ModelFinder, Session, Speaker
+from kites_voice.sound import SynthesisedVoice, VoiceError
+from kites_voice.storage import FileProblemError, Folders, SettingError, read_deck, read_script
+
+from .arguments import BadInputError
+from .live import ChosenScreen, FollowingRoom
+from .recognising import recogniser_for_files
+
+DEMO_SEATS = 3
+
+
+def uses_files(arguments: Namespace) -> bool:
+    return any(getattr(arguments, name, None) for name in ("script", "audio_in", "audio_out"))
+
+
+def play(arguments: Namespace, host: Host) -> int:
+    if arguments.command == "demo":
+        players = host.settings.players or ("",) * DEMO_SEATS
+        host.settings = replace(host.settings, players=players, bots=len(players))
+    evening = Evening(host, first_mode(arguments, host))
+    with ExitStack() as stack:
+        make = _session_on_files if uses_files(arguments) else _live_session
+        make(arguments, evening, stack).run()
+    return 0
+
+
+def first_mode(arguments: Namespace, host: Host) -> Mode:
+    command, live = arguments.command, not uses_files(arguments)
+    deck = read_deck(arguments.deck_file) if arguments.deck_file else None
+    if command == "menu":
+        if arguments.language:
+            host.remember(language=host.language.code)
+        return Menu(host)
+    if command == "table" and arguments.bots and host.settings.bots:
+        raise BadInputError(host.text("no_bots_at_table"))
+    if command == "table" and live and len(people(host.settings)) < 2:
+        return Menu(host, "table")
+    if command == "practice":
+        chosen = arguments.activity or ("" if live else "game")
+        if chosen != "game":
+            return Practice(host, next((each for each in ACTIVITIES if each.split()[-1] == chosen), ""))
+        if arguments.bots is None:
+            players = host.settings.players if arguments.players else people(host.settings)[:1]
+            host.settings = replace(host.settings, players=players, bots=max(len(players) - 1, 0))
+    try:
+        return new_game(host, "play" if command == "demo" else command, deck, draw_first=live)
+    except SettingError as error:
+        if deck is not None and error.key == "deck":
+            raise FileProblemError(arguments.deck_file, error.cause, None, **error.details) from None
+        raise BadInputError(describe_cause(error.cause, error.details, host.language)) from None
+
+
+def _session_on_files(arguments: Namespace, evening: Evening, stack: ExitStack) -> Session:
+    host = evening.host
+    script_file, audio_in = getattr(arguments, "script", None), getattr(arguments, "audio_in", None)
+    script = read_script(script_file) if script_file else []
+    room = stack.enter_context(RecordedRoom(script, audio_in, arguments.audio_out))
+    recogniser = recogniser_for_files(host) if audio_in else None
+    ears = stack.enter_context(closing(Ears(evening, recogniser=recogniser)))
+    speaker = Speaker(host, open_voice(host, stack, blocking=True))
+    screen = None if arguments.log == "-" else stack.enter_context(PlainScreen(everything=True))
+    return Session(evening, room, speaker, ears, screen, _open_log(arguments, stack))
+
+
+def _live_session(arguments: Namespace, evening: Evening, stack: ExitStack) -> Session:
+    host, settings = evening.host, evening.host.settings
+    log = _open_log(arguments, stack)
+    wants_microphone = settings.engine != "keys"
+    card = stack.enter_context(SoundCard(settings.microphone, settings.loudspeaker, listen=wants_microphone))
+    voice = open_voice(host, stack, blocking=False) if card.has_loudspeaker else None
+    host.hearing = "loading" if card.has_microphone else "none"
+    if not card.has_loudspeaker:
+        host.problem(host.text("no_loudspeaker"))
+    if wants_microphone and not card.has_microphone:
+        host.problem(f"{host.text('no_microphone')} {host.text('use_keys')}")
+    keyboard = stack.enter_context(Keyboard())
+    stream = sys.stderr if arguments.log == "-" else sys.stdout
+    screen = stack.enter_context(
+        closing(ChosenScreen(host, keyboard, stream, everything=not card.has_loudspeaker))
+    )
+    room = stack.enter_context(closing(FollowingRoom(LiveRoom(card, keyboard), keyboard, evening)))
+    ears = stack.enter_context(closing(Ears(evening, finder=ModelFinder(Folders.for_user().models))))
+    return Session(evening, room, Speaker(host, voice), ears, screen, log)
+
+
+def open_voice(host: Host, stack: ExitStack, *, blocking: bool) -> SynthesisedVoice | None:
+    """None, after saying why, if this computer cannot speak the language."""
+    settings, cache = host.settings, Folders.for_user().speech
+    voice = SynthesisedVoice(
+        host.language.code,
+        name=settings.voice,
+        words_per_minute=settings.speech_rate,
+        cache=cache,
+        blocking=blocking,
+    )
+    stack.callback(voice.close)
+    try:
+        voice.choices()
+    except VoiceError as error:
+        if settings.speech != "screen reader":
+            host.problem(host.text(error.reason))
+        return None
+    return voice
+
+
+def _open_log(arguments: Namespace, stack: ExitStack) -> Log:
+    if arguments.log in (None, "-"):
+        return Log(sys.stdout if arguments.log else None)
+    path = Path(arguments.log)
+    try:
+        inputs = (getattr(arguments, name, None) for name in ("script", "audio_in", "deck_file", "config"))
+        if path.is_file() and any(each and path.samefile(each) for each in inputs):
+            raise FileProblemError(path, "would_overwrite")
+        stream = path.open("w", encoding="utf-8")
+    except OSError:
+        raise FileProblemError(path, "cannot_write") from None
+    stack.callback(_close_quietly, stream)
+    return Log(stream)
+
+
+def _close_quietly(stream: TextIO) -> None:
+    """A log that could not be written has been reported already."""
+    with suppress(OSError):
+        stream.close()

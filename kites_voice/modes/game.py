@@ -1,0 +1,393 @@
+"""What every game has in common, whether the cards are dealt or physical."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from uuid import uuid4
+
+from kites_voice.language import CARD_CALLS, Command, Form, Press, Scope, fragments
+from kites_voice.rules import (
+    NAMED_PACES,
+    UNSEEN,
+    Card,
+    Colour,
+    Event,
+    Game,
+    Kite,
+    NotAllowedError,
+    Play,
+    Reason,
+    Step,
+    events,
+    turns,
+)
+
+from .alarms import Alarms
+from .debrief import debrief
+from .host import Host
+from .log import log_event
+from .match import Hold, Match
+from .mode import Beat, Gauge, Heard, Mode
+from .outputs import Say, StopTalking, Urgency
+from .pausing import Pausing
+from .questions import Questions
+from .setup import Dealer, Setup
+from .silence import Silence
+from .switch import Choice, Switch
+
+Rule = Callable[[Game, float], Step]
+
+
+class GameMode(Mode):
+    def __init__(self, host: Host, dealer: Dealer, setup: Setup | None = None) -> None:
+        super().__init__(host)
+        self.setup = setup or dealer()
+        self.match = Match(self.setup.game, self.setup.pace)
+        self.questions = Questions(host, self.match, self.setup)
+        self.switch = Switch(host)
+        self._dealer = dealer
+        self.warnings = Alarms(host, self.match)
+        self._silence = Silence(host, self.match)
+        self.pausing = Pausing(host, self.match)
+        self._id = uuid4().hex
+        self._clicked_for: Game | None = None
+        self._latest_prompt: Say | None = None
+
+    @abstractmethod
+    def opening(self) -> str: ...
+
+    @abstractmethod
+    def call_card(self, heard: Heard) -> None: ...
+
+    @abstractmethod
+    def prompt_turn(self) -> None: ...
+
+    @abstractmethod
+    def switch_choices(self) -> list[Choice]:
+        """The cards to step through now; none if it is not a person's move."""
+
+    @abstractmethod
+    def would_accept(self, command: Command) -> bool: ...
+
+    # What the evening asks
+
+    @property
+    def game(self) -> Game:
+        return self.match.game
+
+    @property
+    def scopes(self) -> tuple[Scope, ...]:
+        bare = self.host.settings.bare
+        scopes = (Scope.CALLS, Scope.FLIPS, Scope.GAME, Scope.PAUSED)
+        return (*scopes, Scope.BARE) if bare or (bare is None and len(self.setup.people) == 1) else scopes
+
+    @property
+    def in_play(self) -> bool:
+        return self.game.is_under_way
+
+    @property
+    def at_rest(self) -> bool:
+        falling = self.match.running and not self.match.pace.untimed
+        return not (falling or self.pausing.counting_down or self.switch.stepping)
+
+    @property
+    def microphone_closed(self) -> bool:
+        return self._silence.microphone_closed
+
+    def heeds(self, command: Command) -> bool:
+        if command.scope is Scope.PAUSED:
+            return self.match.paused
+        if command.scope is Scope.BARE:
+            return self.match.running and not self.setup.is_bot(self.game.to_act)
+        return super().heeds(command)
+
+    def forbids_speech(self, start: float, command: Command | None) -> bool:
+        return self._silence.forbids(start, command)
+
+    def alarms(self) -> list[tuple[Colour, int]]:
+        return self.warnings.sounding()
+
+    def gauges(self) -> list[Gauge]:
+        return self.questions.gauges(self.warnings.levels)
+
+    def status(self) -> tuple[str, ...]:
+        return self.questions.status()
+
+    def begin(self) -> None:
+        self.host.seat(self.setup.names)
+        pace = self.match.pace
+        key = f"pace_{pace.name}" if pace.name in NAMED_PACES else "pace_stretched"
+        self.host.say(Say(self.host.text(key, times=pace.stretch), "prompt"))
+        self.host.speech(self.setup.opening or self.opening())
+
+    def prompt(self) -> None:
+        if self.game.outcome:
+            self.host.speech(self.host.text("what_next_keys" if self.host.by_keys else "what_next"))
+        elif not self.game.started:
+            key = "press_start" if self.host.by_keys else "say_start"
+            self.host.speech(self.host.text(key, name=self.setup.names[self.game.turn]))
+        elif self.match.paused and not self.pausing.counting_down:
+            self.host.reply(self.host.text(self._paused_key()))
+        else:
+            self.prompt_turn()
+            self._step_through_choices()
+
+    def tick(self, beat: Beat) -> None:
+        self.pausing.tick()
+        self.tell(self.match.let_sand_fall(self.host.now, beat.utterance_since), self.host.now)
+        for colour in self.warnings.update():
+            self.went_low(colour)
+        self.switch.tick(beat)
+        self._let_sand_wait(self.host.now)
+
+    def handle(self, heard: Heard) -> None:
+        command, at = heard.command, self.match.effective(heard.start)
+        actions: dict[Form, Callable[[], None]] = {
+            Form.START: lambda: self.start(at),
+            Form.PAUSE: lambda: self.pause(at),
+            Form.RESUME: self.resume,
+            Form.UNDO: self.undo,
+            Form.AGAIN: lambda: self._restart(None),
+            Form.SAME_DEAL: lambda: self._restart(self.setup),
+        }
+        if command.form in CARD_CALLS:
+            if self.ready_for_move():
+                self.call_card(heard)
+        elif command.form in actions:
+            actions[command.form]()
+        elif answer := self.questions.answer(command):
+            self.host.reply(answer, self.as_things_stand())
+        else:
+            self.host.refuse("not_allowed", "not_here")
+
+    def press(self, key: Press, at: float) -> None:
+        if not self.game.started:
+            self.start(at)
+        elif self.game.outcome:
+            self.prompt()
+        elif self.match.paused and not self.pausing.counting_down:
+            self.resume()
+        elif key is Press.SWITCH and self.microphone_closed:
+            self.throw_switch(at)
+        elif key is Press.SWITCH:
+            self.pause(self.host.now)
+        else:
+            self.prompt()
+
+    def clap(self, at: float) -> None:
+        if self.microphone_closed:
+            self.press(Press.SWITCH, at)
+
+    def foresee(self, command: Command) -> None:
+        if self.match.running and self.would_accept(command):
+            self.click()
+            self._clicked_for = self.game
+
+    def interrupt(self, since: float) -> None:
+        if self.game.is_under_way and (not self.match.paused or self.pausing.counting_down):
+            self.pausing.pause(self.match.effective(since), by_fault=True)
+            self.switch.stop()
+            self.host.remark("paused_by_fault")
+
+    def recover(self) -> None:
+        if self.pausing.by_fault:
+            self.resume()
+
+    # Start, pause, undo
+
+    def start(self, at: float) -> None:
+        if self.game.started:
+            self.resume() if self.match.paused else self.prompt()
+        else:
+            self.change(turns.start, at)
+
+    def pause(self, at: float) -> None:
+        if self.ready_for_move(while_paused=True):
+            self.pausing.pause(at)
+            self.switch.stop()
+            self.host.cue("paused")
+            self.prompt()
+
+    def resume(self) -> None:
+        if not self.ready_for_move(while_paused=True):
+            return
+        if self.match.paused and not self.pausing.counting_down:
+            self.pausing.count_down()
+        self.prompt()
+
+    def undo(self) -> None:
+        was_silent, was_paused, turns_before = self.game.is_silent, self.match.paused, list(self.match.turns)
+        if not self.match.undo(self.host.now):
+            self.host.refuse("not_allowed", "nothing_to_undo")
+            return
+        self.host.emit(StopTalking())
+        self.host.log("undone")
+        self.host.cue("undone")
+        if self.match.paused:
+            self.pausing.pause(self.host.now)
+            if not was_paused:
+                self.host.log("paused")
+        for colour in Colour:
+            self.warnings.forget(colour)
+        undone = turns_before[len(self.match.turns) :]
+        self.host.remark("undone_play" if undone else "undone", play=undone[0].play if undone else "")
+        silence: list[Event] = [events.Silence(self.game.is_silent)] * (was_silent != self.game.is_silent)
+        self.tell([*silence, events.TurnBegan(self.game.turn)], self.host.now)
+
+    def _paused_key(self) -> str:
+        if self.host.by_keys:
+            return "paused_keys"
+        return "paused_in_silence" if self.microphone_closed else "paused"
+
+    def _restart(self, setup: Setup | None) -> None:
+        def restart() -> None:
+            self.successor = type(self)(self.host, self._dealer, setup)
+
+        self.host.confirm(self.host.text("confirm_restart"), restart) if self.in_play else restart()
+
+    # Moves
+
+    def ready_for_move(self, *, while_paused: bool = False) -> bool:
+        """If not, the player is told why. A move during the countdown ends it."""
+        if not self.game.is_under_way:
+            self.host.refuse("not_allowed", Reason.GAME_OVER if self.game.started else Reason.NOT_STARTED)
+            return False
+        if self.pausing.counting_down and not while_paused:
+            self.pausing.resume()
+        if self.match.paused and not while_paused:
+            self.host.refuse("not_allowed", self._paused_key())
+            return False
+        return True
+
+    def play(self, play: Play, began: float, *, by_person: bool = True) -> None:
+        self.change(lambda game, now: turns.play(game, play, now), began, undoable=by_person, card=play.card)
+
+    def change(self, rule: Rule, began: float, *, undoable: bool = False, card: Card | None = None) -> bool:
+        """Apply a rule and tell what happened, or tell why not."""
+        at, before = self.match.effective(began), self.game
+        try:
+            happened = self.match.change(rule, at, undoable=undoable)
+        except NotAllowedError as error:
+            self._explain_refusal(error.reason, card)
+            return False
+        if undoable and self._clicked_for is not before and not isinstance(self.game.outcome, events.Lost):
+            self.click()
+        self.tell(happened, at)
+        return True
+
+    def _explain_refusal(self, reason: Reason, card: Card | None) -> None:
+        seat, key = self.game.to_act, str(reason)
+        if reason is Reason.NOT_HELD and card == UNSEEN:
+            key = Reason.WHITE_NEEDS_SINGLE
+        elif reason is Reason.NOT_HELD and isinstance(card, Kite) and card.is_single:
+            # "Anna has no red" would puzzle an Anna who holds red with blue.
+            key += "_alone" * any(card.colours[0] in kite.colours for kite in self.game.kites(seat))
+        forced = next(iter(turns.legal_plays(self.game)), "")
+        self.host.refuse("not_allowed", key, name=self.setup.names[seat], card=card, forced=forced)
+
+    def click(self) -> None:
+        self.host.cue("accepted")
+
+    def as_things_stand(self) -> Callable[[], bool]:
+        """For lines that stop being true at the next move."""
+        game = self.game
+        return lambda: self.game is game
+
+    def ask(self, text: str) -> None:
+        """A prompt for the seat on turn. Its name is firm; the rest yields to whoever answers."""
+        name = self.setup.names[self.game.to_act]
+        moment = (self.game.to_act, len(self.match.turns), self.game.owed)
+
+        def still_true() -> bool:
+            waiting = self.match.paused and not self.pausing.counting_down
+            current = (self.game.to_act, len(self.match.turns), self.game.owed) == moment
+            return current and self._latest_prompt is line and self.game.is_under_way and not waiting
+
+        line = self._latest_prompt = Say(text, "prompt", still_true=still_true, firm=len(fragments(name)))
+        self.host.say(line)
+
+    # Telling
+
+    def tell(self, happened: list[Event], at: float) -> None:
+        if not happened:
+            return
+        self.switch.stop()
+        for event in happened:
+            self.follow(event)
+            log_event(self.host, self.match, event, at)
+            self.narrate(event)
+        if self.game.is_under_way and isinstance(
+            happened[-1], events.TurnBegan | events.SwapDue | events.Gave
+        ):
+            self.prompt()
+        self._let_sand_wait(at)
+
+    def follow(self, event: Event) -> None:
+        """Keep our own books in step with the game."""
+        if isinstance(event, events.Flipped):
+            self.warnings.forget(event.colour)
+
+    def narrate(self, event: Event) -> None:
+        host = self.host
+        match event:
+            case events.Started():
+                host.end_speeches()
+                host.cue("start")
+            case events.FinaleNear(pile):
+                white = self.match.left(host.now).get(Colour.WHITE)
+                key = "finale_near" if white is None else "finale_near_white"
+                text = host.text(key, count=pile, left=round(white or 0))
+                host.say(Say(text, "reply", still_true=lambda: not self.game.is_finale and self.in_play))
+            case events.Finale():
+                host.cue("finale")
+                host.say(
+                    Say(host.text("finale"), "reply", still_true=lambda: self.game.is_finale and self.in_play)
+                )
+            case events.Silence(True):
+                self._silence.begin(self.setup.names[min(self.game.airplanes)])
+            case events.Silence(False):
+                self._silence.end()
+            case events.Won() | events.Lost():
+                self._finish(event)
+
+    def went_low(self, colour: Colour) -> None:
+        """A timer has entered its first warning level."""
+
+    def verdict(self, outcome: events.Won | events.Lost) -> str:
+        if isinstance(outcome, events.Won):
+            return self.host.text("won")
+        return self.host.text("lost", colour=outcome.colour, count=outcome.cards_left)
+
+    def _finish(self, outcome: events.Won | events.Lost) -> None:
+        self.pausing.by_fault = False
+        self.match.holds.clear()
+        sound = "won" if isinstance(outcome, events.Won) else "lost"
+        self.host.say(Say(self.verdict(outcome), "result", Urgency.WAIT, sound=sound))
+        if text := debrief(self.host, self.match, self.setup, self._silence.slips, self._id):
+            self.host.speech(text, "result")
+        self.prompt()
+
+    # One switch
+
+    def throw_switch(self, at: float) -> None:
+        self.switch.take(at) if self.switch.stepping else self._step_through_choices()
+
+    def offer(self, cards: list[Choice]) -> None:
+        pause = Choice(self.host.text("choice_pause"), lambda: self.pause(self.host.now))
+        self.switch.offer([*cards, pause, Choice(self.host.text("choice_undo"), self.undo)])
+
+    def _step_through_choices(self) -> None:
+        if self.microphone_closed and (cards := self.switch_choices()):
+            self.offer(cards)
+
+    def _let_sand_wait(self, at: float) -> None:
+        """Our own sand waits for a swap, and while the switch steps."""
+        waited = bool(self.match.holds - {Hold.PAUSE})
+        for hold, needed in ((Hold.SWAP, bool(self.swapping)), (Hold.SWITCH, self.switch.stepping)):
+            if needed != (hold in self.match.holds):
+                (self.match.hold if needed else self.match.release)(hold, self.match.effective(at))
+        if waited != bool(self.match.holds - {Hold.PAUSE}):
+            self.host.log("waiting", on=not waited)
+
+    @property
+    def swapping(self) -> bool:
+        return bool(self.game.owed) and self.in_play

@@ -1,0 +1,139 @@
+"""A game on the clock: when moves take effect, when the sand waits, and what undo goes back to."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+from statistics import median
+
+from kites_voice.rules import BOX_TURN, Colour, Event, Game, Pace, Play, SandClock, Step, View, events, turns
+
+LONGEST_WAIT = 3.0
+"""Seconds that bots and losses wait for an utterance under way."""
+
+
+class Hold(Enum):
+    PAUSE = auto()
+    SWAP = auto()
+    SWITCH = auto()
+
+
+@dataclass(frozen=True)
+class Turn:
+    before: Game
+    play: Play
+    sand_time: float
+
+
+@dataclass(frozen=True)
+class _Mark:
+    game: Game
+    sand_time: float
+    turns: int
+    doubt: Mapping[Colour, float]
+
+
+class Match:
+    def __init__(self, game: Game, pace: Pace) -> None:
+        self.game, self.pace = game, pace
+        self.holds: set[Hold] = set()
+        self.turns: list[Turn] = []
+        self.changed_at = 0.0
+        self.doubt: Mapping[Colour, float] = {}
+        """With the box's timers: how many seconds each estimate may be out. Infinite is unknown."""
+        self._clock = SandClock()
+        self._marks: list[_Mark] = []
+
+    @property
+    def running(self) -> bool:
+        return self.game.is_under_way and not self.holds
+
+    @property
+    def paused(self) -> bool:
+        return Hold.PAUSE in self.holds
+
+    def sand_time(self, wall: float) -> float:
+        return self._clock.read(wall)
+
+    def effective(self, began: float) -> float:
+        """A move counts from when its speaker began, but never from before the last change."""
+        return max(began, self.changed_at)
+
+    def is_unknown(self, colour: Colour) -> bool:
+        return self.doubt.get(colour) == float("inf")
+
+    def left(self, wall: float) -> dict[Colour, float]:
+        """Seconds on each standing timer that we can vouch for, lowest first."""
+        running = self.game.sand.running(self.sand_time(wall))
+        return {colour: left for colour, left in running.items() if not self.is_unknown(colour)}
+
+    def turn_seconds(self) -> float:
+        """How much sand this table uses for a turn, lately."""
+        usual = BOX_TURN * self.pace.stretch
+        recent = [later.sand_time - turn.sand_time for turn, later in pairwise(self.turns[-7:])]
+        return min(max(median([usual, *recent]), 0.6 * usual), 2 * usual)
+
+    def view(self, wall: float, ahead: float = 0.0) -> View:
+        """For a play `ahead` seconds from now, or just before a timer runs out if that is sooner."""
+        lowest = min(self.left(wall).values(), default=ahead)
+        return View.of(self.game, self.sand_time(wall) + (0 if self.pace.untimed else min(ahead, lowest)))
+
+    def change(
+        self, rule: Callable[[Game, float], Step], at: float, *, undoable: bool = False
+    ) -> list[Event]:
+        """Apply a rule as of wall time `at`. Raises NotAllowedError and changes nothing if it objects."""
+        before, now = self.game, self.sand_time(at)
+        self.game, happened = rule(before, now)
+        played = [Turn(before, event.play, now) for event in happened if isinstance(event, events.Played)]
+        # A play that came too late is not one to undo.
+        if undoable and (played or not self.game.sand.run_out(now) or before.box_timers):
+            self._marks.append(_Mark(before, now, len(self.turns), self.doubt))
+        self.turns += played
+        if self.pace.untimed and (played or not before.started) and self.game.is_under_way:
+            self._clock = self._clock.after_untimed_card()
+        self._set_clock(at)
+        return happened
+
+    def let_sand_fall(self, wall: float, utterance_since: float | None) -> list[Event]:
+        """The loss, if a timer is empty and nobody began a call in time."""
+        game, happened = turns.let_sand_fall(self.game, self.sand_time(wall))
+        if not isinstance(game.outcome, events.Lost) or not happened:
+            return []
+        if self.call_may_save(game.outcome.colour, wall, utterance_since):
+            return []
+        self.game = game
+        self._set_clock(wall)
+        return happened
+
+    def call_may_save(self, colour: Colour, wall: float, utterance_since: float | None) -> bool:
+        """Whether speech that began before this timer emptied is still worth waiting for."""
+        empty_at = self.game.sand[colour].empty_at
+        if utterance_since is None or empty_at is None or not self.running:
+            return False
+        return self.sand_time(utterance_since) <= empty_at and self.sand_time(wall) < empty_at + LONGEST_WAIT
+
+    def hold(self, reason: Hold, at: float) -> None:
+        self.holds.add(reason)
+        self._set_clock(at)
+
+    def release(self, reason: Hold, at: float) -> None:
+        self.holds.discard(reason)
+        self._set_clock(at)
+
+    def undo(self, wall: float) -> bool:
+        """Back to the moment before the last person's move. The box's sand cannot be turned back."""
+        if not self._marks:
+            return False
+        mark = self._marks.pop()
+        self.game, self.doubt = mark.game, mark.doubt
+        del self.turns[mark.turns :]
+        if not self.game.box_timers:
+            self._clock = SandClock(mark.sand_time)
+            self.holds.add(Hold.PAUSE)
+        self._set_clock(wall)
+        return True
+
+    def _set_clock(self, at: float) -> None:
+        self.changed_at = at
+        falls = self.running and not self.pace.untimed
+        self._clock = self._clock.running(at) if falls else self._clock.stopped(at)

@@ -1,0 +1,126 @@
+"""What the evening expects of a menu, a lesson or a game: commands and time in, things to say out."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from kites_voice.language import Command, Form, Press, Scope
+from kites_voice.rules import Colour
+
+from .host import Host
+
+
+@dataclass(frozen=True)
+class Heard:
+    command: Command
+    start: float
+    end: float
+    spoken: bool
+
+
+@dataclass(frozen=True)
+class Beat:
+    """How the room sounds at this moment."""
+
+    game_is_talking: bool = False
+    utterance_since: float | None = None
+    """When the oldest speech that has no answer yet began."""
+
+
+@dataclass(frozen=True)
+class Gauge:
+    colour: Colour
+    fill: float
+    reading: str
+    level: int
+
+
+class Mode(ABC):
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.successor: Mode | None = None
+        """Set to hand over to another mode."""
+
+    @property
+    @abstractmethod
+    def scopes(self) -> tuple[Scope, ...]:
+        """The phrases to listen for. They change rarely: `heeds` does the fine selection."""
+
+    @abstractmethod
+    def begin(self) -> None: ...
+
+    @abstractmethod
+    def handle(self, heard: Heard) -> None: ...
+
+    @abstractmethod
+    def press(self, key: Press, at: float) -> None: ...
+
+    @abstractmethod
+    def tick(self, beat: Beat) -> None: ...
+
+    @abstractmethod
+    def prompt(self) -> None:
+        """Say again what is being waited for."""
+
+    @abstractmethod
+    def help(self) -> None: ...
+
+    @property
+    @abstractmethod
+    def at_rest(self) -> bool:
+        """Nothing more will happen unless a player does something."""
+
+    @property
+    def in_play(self) -> bool:
+        """Leaving now would lose a game, so it needs a yes."""
+        return False
+
+    @property
+    def microphone_closed(self) -> bool:
+        return False
+
+    @property
+    def takes_dictation(self) -> bool:
+        return False
+
+    @property
+    def asks_yes_or_no(self) -> bool:
+        return False
+
+    def heeds(self, command: Command) -> bool:
+        return command.form not in (Form.YES, Form.NO)
+
+    def forbids_speech(self, start: float, command: Command | None) -> bool:
+        """Whether speech that began at `start` broke a silence, and has been dealt with."""
+        return False
+
+    def may_go_on(self) -> set[Command]:
+        """Calls that could be the first half of another, so that a pause after them is not yet the end."""
+        return set()
+
+    def foresee(self, command: Command) -> None:  # noqa: B027
+        """A call was heard that may still go on."""
+
+    def overhear(self, words: str) -> None:  # noqa: B027
+        """Speech that is no command. The words are only known under dictation."""
+
+    def not_understood(self) -> None:
+        self.host.refuse("not_understood", "not_understood")
+
+    def clap(self, at: float) -> None:  # noqa: B027
+        """A double clap."""
+
+    def interrupt(self, since: float) -> None:  # noqa: B027
+        """Players have not been able to hear, or be heard, since then."""
+
+    def recover(self) -> None:
+        self.prompt()
+
+    def alarms(self) -> list[tuple[Colour, int]]:
+        """The timers whose tones should sound, most urgent first."""
+        return []
+
+    def gauges(self) -> list[Gauge]:
+        return []
+
+    def status(self) -> tuple[str, ...]:
+        return ()

@@ -1,0 +1,79 @@
+"""When the bots move and what they say. What they choose is up to `bots`."""
+
+from kites_voice.bots import advise
+from kites_voice.rules import Colour, Play
+
+from .host import Host
+from .match import LONGEST_WAIT, Match
+from .mode import Beat
+from .outputs import Say
+from .setup import Setup
+
+THINKING = 0.8
+MOST_DELAYS = 3
+NO_TIME_TO_LISTEN = 2.0
+"""With less sand than this on a timer, a bot moves even while the game is talking."""
+
+
+class Teammates:
+    def __init__(self, host: Host, match: Match, setup: Setup) -> None:
+        self._host, self._match, self._setup = host, match, setup
+        self._since = -1.0
+        self._not_before = 0.0
+        self._due: float | None = None
+        self._delays = 0
+
+    @property
+    def on_turn(self) -> bool:
+        game = self._match.game
+        return game.is_under_way and not self._match.paused and self._setup.is_bot(game.to_act)
+
+    def due(self, beat: Beat) -> float | None:
+        """When the bot on turn became ready to move, once it no longer has to wait for anyone."""
+        now, match = self._host.now, self._match
+        if not self.on_turn:
+            return None
+        if self._since != match.changed_at:
+            self._since, self._due, self._delays = match.changed_at, None, 0
+            self._not_before = now + THINKING * min(match.pace.stretch, 1)
+        if self._due is None and self._has_listened(beat):
+            self._due = now
+        if self._due is None:
+            return None
+        speaking = beat.utterance_since is not None and beat.utterance_since <= self._due
+        return None if speaking and now < self._due + LONGEST_WAIT else self._due
+
+    def choose(self, at: float) -> Play | None:
+        """None while it is better to let some sand fall first."""
+        match = self._match
+        advice = advise(match.view(at), match.turn_seconds(), self._host.settings.bot_skill)
+        if advice.wait and self._delays < MOST_DELAYS and not match.pace.untimed and not self._hurried():
+            self._delays += 1
+            self._due, self._not_before = None, self._host.now + match.turn_seconds() / 2
+            return None
+        return advice.play
+
+    def offer_help(self, colour: Colour) -> None:
+        """The next bot that holds a low colour says so, if the person on turn has none."""
+        game = self._match.game
+        order = [(game.turn + step) % game.seats for step in range(game.seats)]
+        holder = next(
+            (seat for seat in order if any(colour in kite.colours for kite in game.kites(seat))), None
+        )
+        if holder is None or not self._setup.is_bot(holder) or self.on_turn or game.is_silent:
+            return
+        if self._host.settings.verbosity != "terse":
+            text = self._host.text("bot_has", name=self._setup.names[holder], colour=colour)
+            self._host.emit(Say(text, "chatter", still_true=lambda: self._match.game is game, firm=0))
+
+    def _hurried(self) -> bool:
+        lowest = min(self._match.left(self._host.now).values(), default=NO_TIME_TO_LISTEN)
+        return self._match.running and not self._match.pace.untimed and lowest < NO_TIME_TO_LISTEN
+
+    def _has_listened(self, beat: Beat) -> bool:
+        """Each bot's play is heard out before the next, unless that would cost the game."""
+        now = self._host.now
+        if self._hurried():
+            return True
+        patient = self._match.pace.untimed or not self._match.running or now < self._not_before + LONGEST_WAIT
+        return now >= self._not_before and not (beat.game_is_talking and patient)

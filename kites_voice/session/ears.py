@@ -1,0 +1,106 @@
+"""Keeps hearing in step with the mode, and passes on what it hears."""
+
+from kites_voice import hearing
+from kites_voice.modes import Evening, Say
+
+from .loading import Loading
+from .models import ModelFinder, describe_model_problem
+from .room import Moment
+from .vocabulary import vocabulary
+
+
+class Ears:
+    """Give it a `recogniser` for a recording, a `finder` for a microphone, or neither for a script."""
+
+    def __init__(
+        self,
+        evening: Evening,
+        *,
+        recogniser: hearing.Recogniser | None = None,
+        finder: ModelFinder | None = None,
+    ) -> None:
+        self._evening, self._host, self._finder = evening, evening.host, finder
+        self.recogniser: hearing.Recogniser | None = None
+        self.lost = False
+        """The recogniser died or hung, and is being restarted."""
+        self._listener: hearing.Listener | None = None
+        self._loading: Loading | None = None
+        self._engine_setting: str | None = None
+        self._listening_for: object = None
+        if recogniser:
+            self._adopt(recogniser)
+
+    @property
+    def someone_speaks(self) -> bool:
+        return self._listener is not None and self._listener.speaking
+
+    @property
+    def utterance_since(self) -> float | None:
+        return self._listener.under_way if self._listener else None
+
+    def hear(self, moment: Moment) -> None:
+        if self._finder and (len(moment.microphone) or self._engine_setting):
+            self._keep_loading(self._finder)
+        if self._listener:
+            self.follow_mode()
+            for event in self._listener.feed(moment.microphone, moment.loudspeaker, moment.now):
+                self._pass_on(event)
+
+    def follow_mode(self) -> None:
+        if self._listener is None:
+            return
+        mode, phrasebook, scopes = self._evening.mode, self._host.phrasebook, self._evening.scopes
+        self._listener.gate = "closed" if mode.microphone_closed else "open"
+        self._listener.may_go_on = {str(command) for command in mode.may_go_on()}
+        if self._listening_for != (phrasebook, scopes, mode.takes_dictation):
+            self._listening_for = (phrasebook, scopes, mode.takes_dictation)
+            self._listener.listen_for(vocabulary(phrasebook, scopes, dictation=mode.takes_dictation))
+
+    def close(self) -> None:
+        if self._loading:
+            self._loading.abandon()
+        if self.recogniser:
+            self.recogniser.close()
+        self._loading = self.recogniser = self._listener = None
+        self.lost = False
+
+    def _keep_loading(self, finder: ModelFinder) -> None:
+        host = self._host
+        if host.settings.engine != self._engine_setting:
+            self.close()
+            self._engine_setting = host.settings.engine
+            self._loading = None if host.settings.engine == "keys" else Loading(host, finder)
+            host.hearing = "loading" if self._loading else "none"
+        try:
+            if self._loading and (recogniser := self._loading.poll()):
+                self._loading = None
+                self._adopt(recogniser)
+        except hearing.ModelError as error:
+            self._loading, host.hearing = None, "none"
+            host.problem(f"{describe_model_problem(error, host)} {host.text('use_keys')}")
+
+    def _adopt(self, recogniser: hearing.Recogniser) -> None:
+        host = self._host
+        self.recogniser, self._listening_for = recogniser, None
+        first = vocabulary(host.phrasebook, self._evening.scopes)
+        self._listener = hearing.Listener(recogniser, first, blocking=self._finder is None)
+        host.hearing, host.engine = "ready", recogniser.model.engine
+        host.emit(Say(host.text("listening", engine=host.engine.capitalize()), "reply"))
+
+    def _pass_on(self, event: hearing.Event) -> None:
+        evening = self._evening
+        match event:
+            case hearing.Utterance(start, end, words, "phrase"):
+                evening.speech(words, start, end)
+            case hearing.Utterance(start, _, words, "talk"):
+                evening.talk(words, start)
+            case hearing.Utterance(start, _, _, verdict):
+                evening.unclear(start, ambiguous=verdict == "ambiguous")
+            case hearing.Hesitation(_, _, words):
+                evening.hesitation(words)
+            case hearing.Slip(start):
+                evening.talk("", start)
+            case hearing.DoubleClap(at):
+                evening.mode.clap(at)
+            case hearing.RecogniserLost() | hearing.RecogniserBack():
+                self.lost = isinstance(event, hearing.RecogniserLost)

@@ -1,0 +1,89 @@
+"""Carries what a mode says to the announcer and the mixer, as the settings ask."""
+
+from collections.abc import Iterator, Sequence
+
+from kites_voice.language import fragments
+from kites_voice.modes import Cue, Host, Say, StopTalking, Urgency
+from kites_voice.rules import KITES, Colour, Play
+from kites_voice.sound import (
+    Announcer,
+    Line,
+    Mixer,
+    Priority,
+    SilentVoice,
+    SynthesisedVoice,
+    VoiceError,
+    Volumes,
+)
+from kites_voice.storage import Settings
+
+PRIORITIES = {Urgency.WAIT: Priority.WAIT, Urgency.NEXT: Priority.NEXT, Urgency.CUT_IN: Priority.CUT_IN}
+
+
+class Speaker:
+    def __init__(self, host: Host, voice: SynthesisedVoice | None) -> None:
+        """Without a voice, lines still take their time to say, and are only shown."""
+        self._host, self._voice = host, voice
+        self._silent = SilentVoice(host.settings.speech_rate)
+        self._settings: Settings | None = None
+        self._players: Sequence[str] | None = None
+        self.announcer = Announcer(self._silent)
+        self.mixer = Mixer(self.announcer)
+        host.voices = self._voices
+
+    @property
+    def voiced(self) -> bool:
+        return self.announcer.voice.audible
+
+    @property
+    def failed(self) -> bool:
+        return self._voice is not None and self._voice.failed and self._wants_voice()
+
+    def follow_settings(self) -> None:
+        settings, voice = self._host.settings, self._voice
+        if settings is not self._settings:
+            self._settings = settings
+            self._silent.words_per_minute = settings.speech_rate
+            self.mixer.volumes = Volumes(settings.voice_volume, settings.tone_volume)
+            if voice:
+                voice.change(name=settings.voice, words_per_minute=settings.speech_rate)
+        self.announcer.voice = voice if voice and self._wants_voice() and not voice.failed else self._silent
+
+    def take(self, output: Say | Cue | StopTalking) -> None:
+        match output:
+            case Say(text, kind, urgency, still_true, firm, sound):
+                line = Line(text, fragments(text), PRIORITIES[urgency], still_true, firm, sound, kind)
+                self.announcer.say(line)
+            case Cue(name):
+                self.mixer.cue(name)
+            case StopTalking():
+                self.announcer.silence()
+
+    def prepare(self) -> None:
+        """Render ahead whatever must not wait for the synthesiser."""
+        players = self._host.phrasebook.players
+        if players != self._players:
+            self._players = players
+            self.announcer.voice.prepare(
+                part for line in self._hurried_lines(players) for part in fragments(line)
+            )
+
+    def _hurried_lines(self, players: Sequence[str]) -> Iterator[str]:
+        text, language = self._host.text, self._host.language
+        yield from (text(f"low_{level}", colour=colour) for level in (3, 2, 1) for colour in Colour)
+        yield from map(text, ("hush_1", "hush_2", "hush_3", "not_understood", "paused_by_fault"))
+        yield from (text("turn", name=name) for name in players)
+        yield from (text("turn_choices", name=name, choices="") for name in players)
+        plays = [*map(Play, KITES), *(Play(kite, for_white=True) for kite in KITES if kite.is_single)]
+        for play in map(language.play, plays):
+            yield text("choice", choice=play)
+            yield text("choice", choice=language.either([play, play]))
+
+    def _wants_voice(self) -> bool:
+        return self._host.settings.speech != "screen reader"
+
+    def _voices(self) -> list[str]:
+        try:
+            return self._voice.choices() if self._voice else []
+        except VoiceError:
+            return []
