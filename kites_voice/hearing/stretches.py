@@ -17,10 +17,10 @@ LEAD_FRAMES = 6
 # About 3.5 s. Longer speech is no command and is not recognised.
 MAX_FRAMES = 110
 # Decibels under its peak at which speech counts as over. More waits out the room's ring.
-DEPTH = 22.0
+DEPTH = 27.0
 # In noise the end is instead this share of the way from the background to the peak.
 # Less lets babble hold a stretch open; more cuts it at a weak syllable.
-ABOVE_BACKGROUND = 0.45
+ABOVE_BACKGROUND = 0.35
 # Decibels by which a stretch must top the background. Less sends babble to the recogniser.
 PROMINENCE = 9.0
 BACKGROUND_FRAMES = 100

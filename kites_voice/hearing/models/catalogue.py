@@ -19,7 +19,7 @@ class Source:
     name: str
     engine: EngineName
     languages: tuple[str, ...]
-    """The languages that it is chosen for. The last Whisper model also serves all others."""
+    """Whisper also serves other languages, less well."""
     repository: str
     revision: str
     files: tuple[RemoteFile, ...]
@@ -44,18 +44,6 @@ def _vosk(name: str, language: str, size: int, sha256: str) -> Source:
     return Source(name, "vosk", (language,), "rhasspy/vosk-models", "main", (archive,))
 
 
-def _whisper(
-    name: str, languages: tuple[str, ...], revision: str, config: str, size: int, weights: str
-) -> Source:
-    tokenizer = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
-    files = (
-        RemoteFile("config.json", 1983, config),
-        RemoteFile("tokenizer.json", 2480466, tokenizer),
-        RemoteFile("model.safetensors", size, weights),
-    )
-    return Source(name, "whisper", languages, f"openai/{name}", revision, files)
-
-
 SOURCES = (
     _vosk(
         "vosk-model-small-en-us-0.15",
@@ -69,29 +57,32 @@ SOURCES = (
         40441176,
         "039811c3b829de64e4f123a9f684a53784005b212a346ac0b899dc7efce2ed0a",
     ),
-    _whisper(
+    Source(
         "whisper-tiny",
-        ("en",),
+        "whisper",
+        ("en", "nl"),
+        "openai/whisper-tiny",
         "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
-        "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98",
-        151061672,
-        "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
-    ),
-    _whisper(
-        "whisper-base",
-        ("nl",),
-        "e37978b90ca9030d5170a5c07aadb050351a65bb",
-        "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
-        290403936,
-        "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+        (
+            RemoteFile(
+                "config.json", 1983, "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98"
+            ),
+            RemoteFile(
+                "tokenizer.json", 2480466, "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
+            ),
+            RemoteFile(
+                "model.safetensors",
+                151061672,
+                "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+            ),
+        ),
     ),
 )
 
 
 def source_for(engine: EngineName, language: str) -> Source | None:
-    sources = [source for source in SOURCES if source.engine == engine]
-    fallback = sources[-1] if engine == "whisper" else None
-    return next((source for source in sources if language in source.languages), fallback)
+    suitable = (s for s in SOURCES if s.engine == engine and (language in s.languages or engine == "whisper"))
+    return next(suitable, None)
 
 
 def engine_of(folder: Path) -> EngineName | None:

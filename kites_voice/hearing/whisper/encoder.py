@@ -33,6 +33,11 @@ class Encoder:
         return encoded
 
 
+def rows_in(samples: Samples) -> int:
+    """How many rows of an encoding cover the samples themselves, made even."""
+    return (len(samples) // (4 * HOP) + 2) * 2
+
+
 def _mel_filters(bands: int) -> Samples:
     """Triangles of equal area on Slaney's scale: linear up to 1 kHz (15 mel), logarithmic above."""
     step = np.log(6.4) / 27

@@ -4,9 +4,9 @@ from kites_voice.hearing.types import Reading, Vocabulary
 from kites_voice.hearing.whisper.search import Findings
 
 # Nats by which the free reading may beat a phrase. More hears more calls, and obeys more talk.
-TOLERANCE = 2.0
+TOLERANCE = 1.5
 # Nats by which a phrase must beat the best other meaning.
-LEAD = 1.0
+LEAD = 0.6
 
 
 def judge(found: Findings, free: str, vocabulary: Vocabulary) -> Reading:
