@@ -65,7 +65,7 @@ def _normed(x: Samples) -> Samples:
 
 
 def _scores(chances: Samples, spellings: list[list[int]]) -> Samples:
-    """The log of each spelling's chance over all timings: CTC's forward pass, for letters that never double."""
+    """Each spelling's log chance over all timings: CTC's forward pass, for letters that never double."""
     lengths = np.array([len(spelling) for spelling in spellings], np.intp)
     table = np.zeros((lengths.max(initial=0) + 1, len(spellings)), np.intp)
     for column, spelling in enumerate(spellings):
