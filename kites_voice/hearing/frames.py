@@ -29,6 +29,8 @@ class Frame:
     """In decibels, of what cannot be echo."""
     treble: float
     """The same above 1 kHz."""
+    total: float
+    """The level with what is left of the echo."""
     voice: float
     """The chance that this is a person's speech."""
     path_changed: bool
@@ -59,15 +61,14 @@ class Framer:
 
     def _measure(self, start: float, microphone: Samples, loudspeaker: Samples) -> Frame:
         cleaned = self._canceller.clean(microphone, loudspeaker)
-        power = cleaned.power * _SPEECH_WEIGHT
+        power = cleaned.unexplained * _SPEECH_WEIGHT
         level = _decibels(power)
         self._peak = max(level, self._peak - GAIN_RECOVERY)
         gain = 10 ** (min(-15 - self._peak, MAX_GAIN) / 20)
-        audible = cleaned.samples * cleaned.share
+        audible = cleaned.samples * (cleaned.unexplained.sum() / (cleaned.power.sum() + 1e-12))
         voice = self._detector.process_samples((audible * gain).clip(-1, 1).tolist())
-        return Frame(
-            start, cleaned.samples, level, _decibels(power[_HERTZ > 1000]), voice, cleaned.path_changed
-        )
+        treble, total = _decibels(power[_HERTZ > 1000]), _decibels(cleaned.power * _SPEECH_WEIGHT)
+        return Frame(start, cleaned.samples, level, treble, total, voice, cleaned.path_changed)
 
 
 def _decibels(power: Samples) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kites_voice.hearing.frames import Frame
+from kites_voice.hearing.frames import SILENCE, Frame
 from kites_voice.hearing.types import Samples
 
 # Quiet frames that end a stretch. Fewer answer sooner, but cut sentences at commas into would-be commands.
@@ -20,11 +20,14 @@ MAX_FRAMES = 110
 DEPTH = 27.0
 # In noise the end is instead this share of the way from the background to the peak.
 # Less lets babble hold a stretch open; more cuts it at a weak syllable.
-ABOVE_BACKGROUND = 0.35
+ABOVE_BACKGROUND = 0.38
 # Decibels by which a stretch must top the background. Less sends babble to the recogniser.
 PROMINENCE = 9.0
 BACKGROUND_FRAMES = 100
+# A stretch needs two frames with this chance of being voice, and its loud frames must lie within REACH
+# frames of one with half that chance. Higher misses short words in noise; lower takes knocks for speech.
 VOICE = 0.4
+REACH = 5
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class StretchFinder:
         """The speech under way, as far as it goes."""
         self.quiet_frames = 0
         """How long ago that speech was last loud."""
-        self._frames: deque[Frame] = deque(maxlen=MAX_FRAMES + LEAD_FRAMES + END_FRAMES)
+        self._frames: deque[Frame] = deque(maxlen=MAX_FRAMES + 3 * END_FRAMES)
         self._levels: deque[float] = deque(maxlen=BACKGROUND_FRAMES)
         self._fresh = 0
 
@@ -68,7 +71,7 @@ class StretchFinder:
     def add(self, frame: Frame) -> Stretch | None:
         """Returns the stretch that this frame ends, if any."""
         self._frames.append(frame)
-        self._levels.append(frame.level)
+        self._levels.append(frame.total)
         self._fresh = min(self._fresh + 1, len(self._frames))
         self.current = self._find()
         if self.quiet_frames < END_FRAMES:
@@ -81,7 +84,10 @@ class StretchFinder:
         frames = list(self._frames)
         used = len(frames) - self._fresh
         levels = np.array([frame.level for frame in frames[used:]])
-        peak, background = float(levels.max()), float(np.percentile(self._levels, 25))
+        # A knock or a tone is loud too, but has no voice near it.
+        voices = np.array([frame.voice > VOICE / 2 for frame in frames[used:]])
+        levels[np.convolve(voices, np.ones(2 * REACH + 1))[REACH:-REACH] == 0] = SILENCE
+        peak, background = float(np.sort(levels)[-3:][0]), float(np.percentile(self._levels, 25))
         threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
         loud = used + np.flatnonzero(levels >= min(threshold, peak))
         breaks = np.flatnonzero(np.diff(loud) > END_FRAMES)
@@ -91,6 +97,6 @@ class StretchFinder:
         voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + GUESS_FRAMES])
         if voiced < 2 or last - first < 2 or peak < background + PROMINENCE:
             return None
-        if last - first >= MAX_FRAMES or (self.current and not self.current.frames):
+        if last - first >= MAX_FRAMES:
             kept = ()
         return Stretch(frames[first].start, frames[last].end, peak, kept)
