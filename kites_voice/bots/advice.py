@@ -5,14 +5,14 @@ from enum import StrEnum
 
 from kites_voice.rules import Colour, Kite, Play, View, turns
 
-from .lookahead import Lookahead
+from .lookahead import TOO_CLOSE, Lookahead
 
-DEPTH = {"beginner": 1, "expert": 6}
+DEPTH = {"beginner": 1, "expert": 10}
 """Turns that each kind of bot thinks ahead."""
 MOST_CHOICES = 3
-SENSIBLE = 0.05
+SENSIBLE = 0.015
 """How much riskier than the best play a choice may be. More offers more, and takes longer to say."""
-WORTH_WAITING = 0.2
+WORTH_WAITING = 0.1
 """How much risk a wait must remove. Less makes bots dawdle, which costs white in the finale."""
 
 
@@ -44,11 +44,20 @@ def choices(view: View, turn_seconds: float) -> list[Play]:
     return [play for play in view.plays if play in best and risks[play] <= risks[best[0]] + SENSIBLE]
 
 
+def should_wait(view: View, play: Play, turn_seconds: float) -> bool:
+    """Whether this play would flip a timer that is still too full, and a turn's wait would be safer."""
+    timers = [view.sand[colour] for colour in turns.colours_flipped(play, view.sand.colours)]
+    nearly_empty = min((TOO_CLOSE + 1) * turn_seconds, min((timer.length for timer in timers), default=0) / 3)
+    if not any(timer.left_after_flip(view.now) < nearly_empty for timer in timers):
+        return False
+    lookahead, depth = Lookahead(view, turn_seconds), DEPTH["expert"]
+    return lookahead.risk(play, depth, delay=turn_seconds) < lookahead.risk(play, depth) - WORTH_WAITING
+
+
 def advise(view: View, turn_seconds: float, skill: str = "expert") -> Advice:
     risks = _risks(view, turn_seconds, DEPTH[skill])
     play = min(risks, key=risks.__getitem__)
-    later = Lookahead(view, turn_seconds).risk(play, DEPTH[skill], delay=turn_seconds)
-    wait = later < risks[play] - WORTH_WAITING
+    wait = should_wait(view, play, turn_seconds)
     if len(risks) == 1:
         return Advice(play, Why.FORCED, wait=wait)
     running = view.sand.running(view.now)

@@ -11,10 +11,14 @@ from kites_voice.rules import Card, Colour, EventCard, Play, View, turns
 
 BEAM = 3
 """Lines kept per first play. More finds rarer rescues and costs time in proportion."""
-CRASH = 100.0
+CRASH = 1000.0
 """The risk of a line in which a kite falls. Every line without one is far below it."""
-NERVE = 1.6
+NERVE = 1.0
 """Turns of sand over which worry about a timer fades. Higher flips earlier and wastes more sand."""
+TOO_CLOSE = 3.0
+"""Turns of sand that count as one whole worry. People are not punctual, so plans need room."""
+CARRIED = 0.5
+"""How much of a passing worry stays with a line. Less trusts teammates to rescue a nearly empty timer."""
 UNKNOWN_CARD = 0.02
 """The risk of counting on a card that nobody knows yet."""
 
@@ -104,7 +108,9 @@ class Lookahead:
             left = 0.0 if empty_at[timer] == inf else empty_at[timer] - now
             empty_at[timer] = now + self._lengths[timer] - left
         worry = self._worry(empty_at, step, now)
-        return _Line(line.carried + worry, line.carried + 0.3 * worry, tuple(empty_at), (*line.spent, spent))
+        return _Line(
+            line.carried + worry, line.carried + CARRIED * worry, tuple(empty_at), (*line.spent, spent)
+        )
 
     def _worry(self, empty_at: list[float], step: int, now: float) -> float:
         to_play = self._cards_left - step - 1
@@ -112,7 +118,7 @@ class Lookahead:
         for moment in empty_at:
             turns_left = (moment - now) / self._turn
             if to_play and turns_left < to_play + 2:
-                worry += exp((1 - turns_left) / NERVE)
+                worry += exp((TOO_CLOSE - turns_left) / NERVE)
         return worry + self._white_worry((empty_at[self._white] - now) / self._turn, step, to_play)
 
     def _white_worry(self, turns_left: float, step: int, to_play: int) -> float:

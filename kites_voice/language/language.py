@@ -43,7 +43,7 @@ class Language:
         template = self.says.get(f"{key}_one") if slots.get("count") == 1 else None
         filled = {name: self._word_for(value) for name, value in slots.items()}
         text = (template or self.says[key]).format_map({"call": self.words["play"][0], **filled})
-        return text[:1].upper() + text[1:]
+        return re.sub(r"(^|[.?!] )\w", lambda start: start[0].upper(), text)
 
     def name(self, group: str, name: str) -> str:
         return self.names[group][name][0]
@@ -122,7 +122,8 @@ def _checked(key: str, value: object, model: object) -> object:
     elif isinstance(model, str) and isinstance(value, str):
         _check_slots(key, value, needed=set(), allowed={"call", *SLOT.findall(model)})
     elif isinstance(model, list) and isinstance(value, list) and all(isinstance(each, str) for each in value):
-        if (model and not value) or len(value) > max(MOST_PHRASES, 3 * len(model)):
+        fewest = len(model) if key.casefold() == "numbers" else 1
+        if not fewest <= len(value) <= max(MOST_PHRASES, 3 * len(model)):
             raise LanguageError("wrong_shape", key)
         needed = set(SLOT.findall(key.casefold()))
         for phrase in value:

@@ -2,9 +2,22 @@
 
 from functools import partial
 
-from kites_voice.bots import card_to_give, choices
+from kites_voice.bots import card_to_give, choices, should_wait
 from kites_voice.language import SWAP_CALLS, Command, Form, Press, Scope
-from kites_voice.rules import Card, Colour, Event, EventCard, Game, Kite, Play, Side, Step, events, turns
+from kites_voice.rules import (
+    Card,
+    Colour,
+    Event,
+    EventCard,
+    Game,
+    Kite,
+    Play,
+    Side,
+    Step,
+    View,
+    events,
+    turns,
+)
 
 from .calls import play_called
 from .game import GameMode
@@ -25,8 +38,8 @@ class DealtGame(GameMode):
         self._teammates = Teammates(host, self.match, self.setup)
         self._offered: list[Play] = []
         self._drawn: dict[int, Card] = {}
-        self._unread = set(self.setup.people) if self.match.pace.name == "classic" else set()
         self._asked_which: Game | None = None
+        self._prompt_again: tuple[Game, float] | None = None
         self._tells_gifts = False
         self._swap_explained = False
 
@@ -45,10 +58,13 @@ class DealtGame(GameMode):
         if not self.setup.people:
             self.start(self.host.now)
             return
-        for seat in self.setup.people:
-            if seat not in self._unread:
-                self.host.speech(self.questions.hand(seat))
+        if self.questions.hands_are_open:
+            self._read_hands()
         self.prompt()
+
+    def _read_hands(self) -> None:
+        for seat in self.setup.people:
+            self.host.speech(self.questions.hand(seat))
 
     def opening(self) -> str:
         return self.host.text("seats", names=list(self.setup.names))
@@ -62,6 +78,14 @@ class DealtGame(GameMode):
                 self._give(dict.fromkeys(self._sides_owed()), due)
             elif play := self._teammates.choose(due):
                 self.play(play, due, by_person=False)
+        if (
+            self._prompt_again
+            and self._prompt_again[0] is self.game
+            and self.host.now >= self._prompt_again[1]
+        ):
+            self._prompt_again = None
+            if self.match.running:
+                self.prompt_turn(told_to_wait=True)
         super().tick(beat)
 
     def went_low(self, colour: Colour) -> None:
@@ -161,7 +185,8 @@ class DealtGame(GameMode):
 
     # Prompts
 
-    def prompt_turn(self) -> None:
+    def prompt_turn(self, *, told_to_wait: bool = False) -> None:
+        self._prompt_again = None
         seat, text = self.game.to_act, self.host.text
         name, verbosity = (
             self.setup.names[seat],
@@ -175,22 +200,29 @@ class DealtGame(GameMode):
             self.ask(text(key, name=name, cards=self.game.kites(seat)))
             return
         turn_seconds = self.match.turn_seconds()
-        self._offered = choices(self.match.view(self.host.now, ahead=turn_seconds), turn_seconds)
+        view = self.match.view(self.host.now, ahead=turn_seconds)
+        self._offered = choices(view, turn_seconds)
         forced = isinstance(self._offered[0].card, EventCard)
         if self.microphone_closed:
             self.ask(text("turn", name=name))
-        elif seat in self._unread and not forced:
-            self._unread.remove(seat)
-            self.ask(self.questions.hand(seat))
         elif verbosity == "terse" and not forced:
             self.ask(
                 text("turn_drew" if seat in self._drawn else "turn", name=name, card=self._drawn.get(seat))
             )
+        elif self._too_soon(view):
+            if not told_to_wait:
+                self.ask(text("turn_wait", name=name))
+            self._prompt_again = (self.game, self.host.now + turn_seconds / 2)
         elif verbosity == "coaching" and not self.game.is_silent:
             self.ask(text("turn_coached", name=name, advice=self.questions.hint()))
         else:
             plays = self.host.language.either(map(self.host.language.play, self._offered))
             self.ask(text("turn_choices", name=name, choices=plays))
+
+    def _too_soon(self, view: View) -> bool:
+        """A sighted player would see that every good card flips a nearly full timer, and hold back."""
+        may_wait = not (self.match.pace.untimed or self.game.is_silent)
+        return may_wait and all(should_wait(view, play, self.match.turn_seconds()) for play in self._offered)
 
     def switch_choices(self) -> list[Choice]:
         language, now = self.host.language, self.host.now
@@ -236,3 +268,5 @@ class DealtGame(GameMode):
             case events.Gave(seat, to, card) if self._tells_gifts and {seat, to} & set(self.setup.people):
                 host.say(Say(host.text("gave", name=names[seat], to=names[to], card=card), "reply"))
         super().narrate(event)
+        if isinstance(event, events.Started) and self.match.pace.name == "classic":
+            self._read_hands()

@@ -27,6 +27,10 @@ def player_and_bots(host: Host, bots: int) -> tuple[str, ...]:
 def lesson_game(host: Host, topic: str) -> DealtGame:
     mine, theirs, pile = (tuple(map(parse_card, names)) for names in STACKS[topic])
     sand = Sand.lying({colour: seconds * PACE.stretch for colour, seconds in BOX_SECONDS.items()})
+    if topic == "storm":
+        # Half-way is the only place from which a storm is harmless.
+        for timer in sand.timers:
+            sand = sand.with_left(timer.colour, timer.length / 2, 0)
     game = Game(sand, (mine, theirs), ((), ()), pile, keeps_secrets=topic in ("crossed lines", "airplane"))
     key = topic.replace(" ", "_")
     text = f"{host.text(f'topic_{key}')} {host.text(f'lesson_{key}')}"

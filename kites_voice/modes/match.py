@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
-from statistics import median
+from statistics import fmean
 
 from kites_voice.rules import BOX_TURN, Colour, Event, Game, Pace, Play, SandClock, Step, View, events, turns
 
 LONGEST_WAIT = 3.0
 """Seconds that bots and losses wait for an utterance under way."""
+SPOKEN_TURN = 4.5
+"""Seconds to hear a prompt, think and call a card, until a table has shown its own speed."""
 
 
 class Hold(Enum):
@@ -69,9 +71,10 @@ class Match:
 
     def turn_seconds(self) -> float:
         """How much sand this table uses for a turn, lately."""
-        usual = BOX_TURN * self.pace.stretch
-        recent = [later.sand_time - turn.sand_time for turn, later in pairwise(self.turns[-7:])]
-        return min(max(median([usual, *recent]), 0.6 * usual), 2 * usual)
+        if self.pace.untimed:
+            return BOX_TURN
+        recent = [later.sand_time - turn.sand_time for turn, later in pairwise(self.turns[-9:])]
+        return fmean([SPOKEN_TURN] * 2 + [min(max(each, 1.0), 2 * SPOKEN_TURN) for each in recent])
 
     def view(self, wall: float, ahead: float = 0.0) -> View:
         """For a play `ahead` seconds from now, or just before a timer runs out if that is sooner."""

@@ -54,7 +54,7 @@ class Questions:
 
     def hand(self, seat: int) -> str:
         game, name = self._match.game, self._setup.names[seat]
-        if not self._hands_are_open():
+        if not self.hands_are_open:
             return self._text("cards_are_physical" if self._physical() else "hands_closed")
         cards = [*game.hands[seat], *[self._host.language.says["unknown_card"]] * len(game.unknown[seat])]
         return self._text("hand", name=name, cards=cards) if cards else self._text("no_cards", name=name)
@@ -96,12 +96,13 @@ class Questions:
             else self._text("status_silent") * game.is_silent
         )
         first = f"{state} {turn} {count}".strip()
-        return (first, self.hand(self._next_person())) if self._hands_are_open() else (first,)
+        return (first, self.hand(self._next_person())) if self.hands_are_open else (first,)
 
     def _physical(self) -> bool:
         return UNSEEN in self._setup.game.hands[0]
 
-    def _hands_are_open(self) -> bool:
+    @property
+    def hands_are_open(self) -> bool:
         """The box's rules forbid looking before the start, so classic pace does too."""
         return not self._physical() and (self._match.game.started or self._match.pace.name != "classic")
 
@@ -120,7 +121,7 @@ class Questions:
 
     def _who_has(self, colour: Colour) -> str:
         game = self._match.game
-        if not self._hands_are_open():
+        if not self.hands_are_open:
             return self.hand(game.to_act)
         order = [(game.to_act + step) % game.seats for step in range(game.seats)]
         holders = [

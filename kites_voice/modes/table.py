@@ -104,7 +104,7 @@ class TableGame(GameMode):
 
     def cross_lines(self) -> None:
         self.pausing.pause(self.match.changed_at)
-        self.host.say(Say(self.host.text("swap_by_hand"), "prompt"))
+        self.host.say(Say(self.host.text("swap_by_hand"), "prompt", Urgency.NEXT))
 
     def _read_back(self, called: Play | Colour) -> None:
         self.host.say(Say(self.host.text("choice", choice=called), "reply", Urgency.NEXT))

@@ -35,7 +35,7 @@ def read_script(path: Path) -> list[ScriptLine]:
             raise FileProblemError(path, "out_of_order", number)
         key = " ".join(words[1:])
         if words[0] != "key":
-            script.append(ScriptLine(at, words=found[2]))
+            script.append(ScriptLine(at, words=" ".join(words)))
         elif len(key) == 1 or key in NAMED_KEYS:
             script.append(ScriptLine(at, key=key))
         else:

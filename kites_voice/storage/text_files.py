@@ -69,7 +69,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def line_of(path: Path, key: str) -> int | None:
     """Where a TOML key or table is written. The parser does not say."""
-    pattern = re.compile(rf"""\s*(\[[\w.]*)?["']?{re.escape(key)}["']?\s*[=\].]""", re.IGNORECASE)
+    pattern = re.compile(rf"""\s*(\[[\w.]*)?["']?{re.escape(key)}["']?\s*[=\].]""")
     lines = enumerate(read_text(path).split("\n"), 1)
     return next((number for number, line in lines if pattern.match(line)), None)
 
