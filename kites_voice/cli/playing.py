@@ -101,7 +101,8 @@ def _live_session(arguments: Namespace, evening: Evening, stack: ExitStack) -> S
     )
     room = stack.enter_context(closing(FollowingRoom(LiveRoom(card, keyboard), keyboard, evening)))
     ears = stack.enter_context(closing(Ears(evening, finder=ModelFinder(Folders.for_user().models))))
-    return Session(evening, room, Speaker(host, voice), ears, screen, log)
+    speaker = Speaker(host, voice, text_only=not card.has_loudspeaker)
+    return Session(evening, room, speaker, ears, screen, log)
 
 
 def open_voice(host: Host, stack: ExitStack, *, blocking: bool) -> SynthesisedVoice | None:

@@ -1,5 +1,6 @@
 """A mode that is a conversation, written top to bottom as a generator that yields what it waits for."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -179,7 +180,9 @@ class Dialogue(Mode):
             key_help=self.host.text("keys_name"),
             dictation=True,
         )
-        name = plain_text(answer).strip(" .,!?")[:LONGEST_NAME] if isinstance(answer, str) else ""
+        openers = "|".join(map(re.escape, self.host.language.words["my_name_is"]))
+        words = plain_text(answer) if isinstance(answer, str) else ""
+        name = re.sub(rf"^({openers})\b", "", words, flags=re.IGNORECASE).strip(" .,!?")[:LONGEST_NAME]
         return name[:1].upper() + name[1:]
 
     def call(self, key: str, wanted: Command, **slots: object) -> Talk[bool]:

@@ -132,6 +132,9 @@ class GameMode(Mode):
             self._step_through_choices()
 
     def tick(self, beat: Beat) -> None:
+        # The countdown waits until the players have heard what happened.
+        if self.pausing.fault_mended and not beat.game_is_talking:
+            self.resume()
         self.pausing.tick()
         self.tell(self.match.let_sand_fall(self.host.now, beat.utterance_since), self.host.now)
         for colour in self.warnings.update():
@@ -187,10 +190,10 @@ class GameMode(Mode):
             self.pausing.pause(self.match.effective(since), by_fault=True)
             self.switch.stop()
             self.host.remark("paused_by_fault")
+        self.pausing.fault_mended = False
 
     def recover(self) -> None:
-        if self.pausing.by_fault:
-            self.resume()
+        self.pausing.fault_mended = self.pausing.by_fault
 
     # Start, pause, undo
 
@@ -358,7 +361,7 @@ class GameMode(Mode):
         return self.host.text("lost", colour=outcome.colour, count=outcome.cards_left)
 
     def _finish(self, outcome: events.Won | events.Lost) -> None:
-        self.pausing.by_fault = False
+        self.pausing.forget()
         self.match.holds.clear()
         sound = "won" if isinstance(outcome, events.Won) else "lost"
         self.host.say(Say(self.verdict(outcome), "result", Urgency.WAIT, sound=sound))

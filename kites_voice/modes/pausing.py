@@ -12,6 +12,7 @@ class Pausing:
         self._host, self._match = host, match
         self.by_fault = False
         """Such a pause ends by itself when the fault does. One that a player asked for never does."""
+        self.fault_mended = False
         self._counts: list[float] = []
 
     @property
@@ -22,10 +23,15 @@ class Pausing:
         if not self._match.paused:
             self._match.hold(Hold.PAUSE, at)
             self._host.log("paused")
-        self.by_fault, self._counts = by_fault, []
+        self.forget()
+        self.by_fault = by_fault
+
+    def forget(self) -> None:
+        """Nothing is going to resume by itself."""
+        self.by_fault, self.fault_mended, self._counts = False, False, []
 
     def count_down(self) -> None:
-        self.by_fault = False
+        self.forget()
         self._counts = [self._host.now + step * COUNT_SECONDS for step in range(COUNTS + 1)]
 
     def tick(self) -> None:
@@ -37,7 +43,7 @@ class Pausing:
                 self.resume()
 
     def resume(self) -> None:
-        self._counts = []
+        self.forget()
         self._match.release(Hold.PAUSE, self._host.now)
         self._host.log("resumed")
         self._host.cue("start")

@@ -18,13 +18,15 @@ from kites_voice.sound import (
 from kites_voice.storage import Settings
 
 PRIORITIES = {Urgency.WAIT: Priority.WAIT, Urgency.NEXT: Priority.NEXT, Urgency.CUT_IN: Priority.CUT_IN}
+READING_RATE = 5000
 
 
 class Speaker:
-    def __init__(self, host: Host, voice: SynthesisedVoice | None) -> None:
-        """Without a voice, lines still take their time to say, and are only shown."""
+    def __init__(self, host: Host, voice: SynthesisedVoice | None, *, text_only: bool = False) -> None:
+        """Without a voice, lines take their time for a screen reader, unless they are `text_only`."""
         self._host, self._voice = host, voice
         self._silent = SilentVoice(host.settings.speech_rate)
+        self._text_only = text_only
         self._settings: Settings | None = None
         self._players: Sequence[str] | None = None
         self.announcer = Announcer(self._silent)
@@ -43,7 +45,7 @@ class Speaker:
         settings, voice = self._host.settings, self._voice
         if settings is not self._settings:
             self._settings = settings
-            self._silent.words_per_minute = settings.speech_rate
+            self._silent.words_per_minute = READING_RATE if self._text_only else settings.speech_rate
             self.mixer.volumes = Volumes(settings.voice_volume, settings.tone_volume)
             if voice:
                 voice.change(name=settings.voice, words_per_minute=settings.speech_rate)

@@ -27,7 +27,6 @@ class Cue:
 CUES = {
     "accepted": Cue((1319, 1760), 0.03, 0.05, PURE, 0.06),
     "refused": Cue((370, 311), 0.08, 0.09, DULL),
-    "turn": Cue((784, 1047), 0.06, 0.12, CHIME, 0.05),
     "start": Cue((523, 784, 1047), 0.07, 0.2, CHIME),
     "countdown": Cue((784,), 0, 0.2, Timbre(decay=0.3)),
     "paused": Cue((784, 523), 0.11, 0.2, CHIME),

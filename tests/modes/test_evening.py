@@ -78,7 +78,7 @@ def test_first_start_to_first_game_and_back_the_next_day(player, tmp_path):
     ]:
         assert say.asked(question)
         say(english, dutch)
-    (table.say if say.spoken else table.type)("Anna")
+    table.say("my name is Anna") if say.spoken else table.type("Anna")
     assert say.asked("ask_name_right")
     for english, dutch in [
         ("yes", "ja"),
@@ -99,7 +99,7 @@ def test_first_start_to_first_game_and_back_the_next_day(player, tmp_path):
         say(english, dutch)
     assert table.events("started") and not table.values("refused", "reason").count("not_allowed")
     saved = read_settings(settings)
-    assert saved.players[0] and saved.players[1:] == ("", "")
+    assert saved.players == ("Anna", "", "")
     assert (saved.pace, saved.easy, saved.storms, saved.airplanes, saved.bots) == ("relaxed", True, 1, 2, 1)
 
     again = player(f"menu --config {settings.as_posix()}")

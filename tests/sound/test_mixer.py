@@ -77,7 +77,7 @@ def busy_scene(sizes):
     mixer.volumes = Volumes(2, 3)
     announcer = mixer.announcer
     happenings = [
-        lambda: announcer.say(Line("", ("a", "bb.", "ccc", "dddd") * 3, firm=1, sound="turn")),
+        lambda: announcer.say(Line("", ("a", "bb.", "ccc", "dddd") * 3, firm=1, sound="step")),
         lambda: mixer.alarm([("red", 3), ("blue", 2)]),
         lambda: setattr(announcer, "someone_speaks", True),
         lambda: mixer.cue("won"),

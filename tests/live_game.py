@@ -1,0 +1,67 @@
+"""The installed command, running for real in a virtual room."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.table import synthesise
+from tests.virtual_room import wait_until
+
+
+class LiveGame:
+    def __init__(self, room, folder, *arguments, wrapper=()):
+        self.room, self._log, self._output = room, folder / "log.jsonl", folder / "output.txt"
+        command = [*wrapper, sys.executable, "-m", "kites_voice", *arguments, "--log", str(self._log)]
+        with self._output.open("wb") as output:
+            self.process = subprocess.Popen(command, env=room.env, stdin=subprocess.PIPE, stdout=output, stderr=output)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+    @property
+    def printed(self):
+        return self._output.read_text()
+
+    def events(self, *names):
+        lines = self._log.read_text().split("\n")[:-1] if self._log.exists() else []
+        return [entry for entry in map(json.loads, lines) if entry["event"] in names]
+
+    def wait_for(self, name, count=1, seconds=60):
+        wait_until(lambda: len(self.events(name)) >= count or self.process.poll() is not None, seconds)
+        assert len(self.events(name)) >= count, self.printed
+        return self.events(name)[count - 1]
+
+    def wait_to_hear(self, words, seconds=60):
+        wait_until(lambda: any(words in entry["text"] for entry in self.events("said")), seconds)
+
+    def type(self, line):
+        self.process.stdin.write(f"{line}\n".encode())
+        self.process.stdin.flush()
+
+    def call(self, words, event):
+        """Say it until it has its effect, as a player would."""
+        count = len(self.events(event))
+        for _ in range(5):
+            self.room.speak(synthesise(words, "en"))
+            try:
+                wait_until(lambda: len(self.events(event)) > count, 3)
+            except AssertionError:
+                continue
+            return
+        raise AssertionError(f"{words!r} had no effect: {self.events('said', 'heard', 'fault')}")
+
+    def processes(self):
+        """The game's own process and its children, each with its command line."""
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        pids = [self.process.pid, *(int(pid) for task in tasks for pid in task.read_text().split())]
+        return {pid: Path(f"/proc/{pid}/cmdline").read_text() for pid in pids}
+
+    def signal_child(self, part, number):
+        (pid,) = (pid for pid, line in self.processes().items() if part in line)
+        os.kill(pid, number)
