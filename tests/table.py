@@ -110,7 +110,7 @@ class Table:
         """Say it without waiting for the game, before or after."""
         if self.recogniser:
             self.wait(self.make_sound(synthesise(words, self.host.language.code, voice)))
-            self.wait(0.3)
+            self.wait(1.2 if self.evening.mode.takes_dictation else 0.3)
             self.until(lambda: self.ears.utterance_since is None)
         else:
             self.advance(spoken=(words,))

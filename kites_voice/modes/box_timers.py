@@ -72,10 +72,16 @@ class BoxTimersGame(TableGame):
             self.match.doubt = dict.fromkeys(Colour, inf)
 
     def handle(self, heard: Heard) -> None:
-        self._end_silence() if self.microphone_closed else super().handle(heard)
+        if self.microphone_closed:
+            self._end_silence()
+        else:
+            super().handle(heard)
 
     def press(self, key: Press, at: float) -> None:
-        self._end_silence() if self.microphone_closed and not self.match.paused else super().press(key, at)
+        if self.microphone_closed and not self.match.paused:
+            self._end_silence()
+        else:
+            super().press(key, at)
 
     def _end_silence(self) -> None:
         self.change(lambda game, _: corrections.end_unheard_silence(game), self.host.now)

@@ -1,8 +1,9 @@
 """`play`: the game deals, reads out the cards and moves for the bots."""
 
 from functools import partial
+from math import inf
 
-from kites_voice.bots import card_to_give, choices, should_wait
+from kites_voice.bots import choices, should_wait
 from kites_voice.language import SWAP_CALLS, Command, Form, Press, Scope
 from kites_voice.rules import (
     Card,
@@ -12,8 +13,6 @@ from kites_voice.rules import (
     Game,
     Kite,
     Play,
-    Side,
-    Step,
     View,
     events,
     turns,
@@ -25,11 +24,9 @@ from .host import Host
 from .mode import Beat, Heard
 from .outputs import Say, Urgency
 from .setup import Dealer, Setup
+from .swaps import Swaps
 from .switch import Choice
 from .teammates import Teammates
-
-Gifts = dict[Side, Kite | None]
-"""For each side, the card to give, or None to let the game choose."""
 
 
 class DealtGame(GameMode):
@@ -39,9 +36,8 @@ class DealtGame(GameMode):
         self._offered: list[Play] = []
         self._drawn: dict[int, Card] = {}
         self._asked_which: Game | None = None
-        self._prompt_again: tuple[Game, float] | None = None
-        self._tells_gifts = False
-        self._swap_explained = False
+        self._prompt_again_at = inf
+        self._swaps = Swaps(self)
 
     @property
     def scopes(self) -> tuple[Scope, ...]:
@@ -75,17 +71,11 @@ class DealtGame(GameMode):
     def tick(self, beat: Beat) -> None:
         if (due := self._teammates.due(beat)) is not None:
             if self.swapping:
-                self._give(dict.fromkeys(self._sides_owed()), due)
+                self._swaps.let_game_choose(due)
             elif play := self._teammates.choose(due):
                 self.play(play, due, by_person=False)
-        if (
-            self._prompt_again
-            and self._prompt_again[0] is self.game
-            and self.host.now >= self._prompt_again[1]
-        ):
-            self._prompt_again = None
-            if self.match.running:
-                self.prompt_turn(told_to_wait=True)
+        if self.match.running and self.host.now >= self._prompt_again_at:
+            self.prompt_turn(told_to_wait=True)
         super().tick(beat)
 
     def went_low(self, colour: Colour) -> None:
@@ -95,9 +85,9 @@ class DealtGame(GameMode):
 
     def handle(self, heard: Heard) -> None:
         match heard.command:
-            case Command(form) if form in SWAP_CALLS:
-                if self.ready_for_move():
-                    self._answer_swap(heard)
+            case Command(form) if form in SWAP_CALLS and self.swapping:
+                if self.ready_for_move() and self._is_persons_turn():
+                    self._swaps.answer(heard)
             case Command(Form.NUMBER, (int(number),)) if (
                 1 <= number <= len(self._offered) and not self.swapping
             ):
@@ -119,7 +109,7 @@ class DealtGame(GameMode):
             return
         play = self._play_meant(heard.command)
         if self.swapping and not heard.spoken and play and isinstance(play.card, Kite):
-            self._give({self._sides_owed()[0]: play.card}, heard.start)
+            self._swaps.give_next(play.card, heard.start)
         elif play:
             self.play(play, heard.start)
         else:
@@ -152,76 +142,46 @@ class DealtGame(GameMode):
         answers_which = self._asked_which is self.game and command.scope in (Scope.BARE, Scope.KEYS)
         return Play(play.card, for_white=True) if answers_which and command.form is Form.PLAY else play
 
-    # Crossed lines
-
-    def _sides_owed(self) -> list[Side]:
-        return [side for seat, side in self.game.owed if seat == self.game.to_act]
-
-    def _answer_swap(self, heard: Heard) -> None:
-        if not self.swapping:
-            self.host.refuse("not_allowed", "not_here")
-        elif self._is_persons_turn():
-            kites = [value for value in heard.command.values if isinstance(value, Kite)]
-            sides = [Side.RIGHT] if heard.command.form is Form.GIVE_RIGHT else list(Side)
-            named: Gifts = dict(zip(sides, kites, strict=False))
-            self._give(named or dict.fromkeys(self._sides_owed()), heard.start)
-
-    def _give(self, gifts: Gifts, began: float) -> None:
-        """Both cards move or neither does."""
-        giver, held = self.game.to_act, self.game.kites(self.game.to_act)
-
-        def give(game: Game, now: float) -> Step:
-            happened: list[Event] = []
-            for side, card in gifts.items():
-                if game.to_act == giver:
-                    game, more = turns.give(game, side, card or card_to_give(game.kites(giver)))
-                    happened += more
-            return game, happened
-
-        named = [card for card in gifts.values() if card]
-        missing = next((card for card in named if named.count(card) > held.count(card)), None)
-        self._tells_gifts = not named or self.game.is_silent
-        self.change(give, began, undoable=not self.setup.is_bot(giver), card=missing)
-
     # Prompts
 
     def prompt_turn(self, *, told_to_wait: bool = False) -> None:
-        self._prompt_again = None
-        seat, text = self.game.to_act, self.host.text
-        name, verbosity = (
-            self.setup.names[seat],
-            "coaching" if self.setup.coached else self.host.settings.verbosity,
-        )
-        if self.setup.is_bot(seat):
+        self._prompt_again_at = inf
+        if self.setup.is_bot(self.game.to_act):
             return
         if self.swapping:
-            sides = self._sides_owed()
-            key = "swap_both" if len(sides) > 1 else f"swap_{sides[0]}"
-            self.ask(text(key, name=name, cards=self.game.kites(seat)))
+            self.narrator.ask(self._swaps.prompt())
             return
         turn_seconds = self.match.turn_seconds()
         view = self.match.view(self.host.now, ahead=turn_seconds)
         self._offered = choices(view, turn_seconds)
-        forced = isinstance(self._offered[0].card, EventCard)
+        if not self._too_soon(view):
+            self.narrator.ask(self._turn_text())
+            return
+        self._prompt_again_at = self.host.now + turn_seconds / 2
+        if not told_to_wait:
+            self.narrator.ask(self.host.text("turn_wait", name=self.setup.names[self.game.turn]))
+
+    def _turn_text(self) -> str:
+        host, seat = self.host, self.game.turn
+        name = self.setup.names[seat]
+        verbosity = "coaching" if self.setup.coached else host.settings.verbosity
         if self.microphone_closed:
-            self.ask(text("turn", name=name))
-        elif verbosity == "terse" and not forced:
-            self.ask(
-                text("turn_drew" if seat in self._drawn else "turn", name=name, card=self._drawn.get(seat))
+            return host.text("turn", name=name)
+        if verbosity == "terse" and not isinstance(self._offered[0].card, EventCard):
+            return host.text(
+                "turn_drew" if seat in self._drawn else "turn", name=name, card=self._drawn.get(seat)
             )
-        elif self._too_soon(view):
-            if not told_to_wait:
-                self.ask(text("turn_wait", name=name))
-            self._prompt_again = (self.game, self.host.now + turn_seconds / 2)
-        elif verbosity == "coaching" and not self.game.is_silent:
-            self.ask(text("turn_coached", name=name, advice=self.questions.hint()))
-        else:
-            plays = self.host.language.either(map(self.host.language.play, self._offered))
-            self.ask(text("turn_choices", name=name, choices=plays))
+        if verbosity == "coaching" and not self.game.is_silent:
+            return host.text("turn_coached", name=name, advice=self.questions.hint())
+        return host.text(
+            "turn_choices", name=name, choices=host.language.either(map(host.language.play, self._offered))
+        )
 
     def _too_soon(self, view: View) -> bool:
         """A sighted player would see that every good card flips a nearly full timer, and hold back."""
-        may_wait = not (self.match.pace.untimed or self.game.is_silent)
+        may_wait = not (
+            self.match.pace.untimed or self.game.is_silent or self.host.settings.verbosity == "terse"
+        )
         return may_wait and all(should_wait(view, play, self.match.turn_seconds()) for play in self._offered)
 
     def switch_choices(self) -> list[Choice]:
@@ -229,15 +189,7 @@ class DealtGame(GameMode):
         if self._teammates.on_turn:
             return []
         if self.swapping:
-            side = self._sides_owed()[0]
-            gifts = {language.card(kite): {side: kite} for kite in self.game.kites(self.game.to_act)}
-            labelled: dict[str, Gifts] = {
-                self.host.text("choice_you_choose"): dict.fromkeys(self._sides_owed())
-            }
-            labelled |= {
-                self.host.text(f"choice_{side}", card=card): {**gift} for card, gift in gifts.items()
-            }
-            return [Choice(label, partial(self._give, gift, now)) for label, gift in labelled.items()]
+            return self._swaps.choices()
         plays = {
             play: Choice(language.play(play), partial(self.play, play, now))
             for play in turns.legal_plays(self.game)
@@ -255,18 +207,12 @@ class DealtGame(GameMode):
                     host.say(Say(host.text("bot_plays", name=names[seat], play=play), "reply", Urgency.NEXT))
                 elif self.match.turns[-1].before.is_silent:
                     host.say(Say(host.text("choice", choice=play), "reply", Urgency.NEXT))
-            case events.SwapDue() if (
-                not (self._swap_explained or self.microphone_closed) and self.setup.people
-            ):
-                self._swap_explained = True
-                host.speech(host.text("swap_how"))
             case events.Drew(seat, EventCard.STORM):
                 host.cue("storm")
                 host.say(Say(host.text("storm_drawn", name=names[seat]), "reply"))
             case events.Drew(seat, card):
                 self._drawn[seat] = card
-            case events.Gave(seat, to, card) if self._tells_gifts and {seat, to} & set(self.setup.people):
-                host.say(Say(host.text("gave", name=names[seat], to=names[to], card=card), "reply"))
+        self._swaps.narrate(event)
         super().narrate(event)
         if isinstance(event, events.Started) and self.match.pace.name == "classic":
             self._read_hands()

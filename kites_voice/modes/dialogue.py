@@ -99,7 +99,10 @@ class Dialogue(Mode):
             self.prompt()
 
     def press(self, key: Press, at: float) -> None:
-        self._go_on(self._expect.default) if self._expect.default else self.prompt()
+        if self._expect.default:
+            self._go_on(self._expect.default)
+        else:
+            self.prompt()
 
     def overhear(self, words: str) -> None:
         if self._expect.dictation and words:
@@ -108,7 +111,10 @@ class Dialogue(Mode):
             self._go_on(None)
 
     def not_understood(self) -> None:
-        self._go_on(None) if self._expect.reports_misses else super().not_understood()
+        if self._expect.reports_misses:
+            self._go_on(None)
+        else:
+            super().not_understood()
 
     def tick(self, beat: Beat) -> None:
         if beat.game_is_talking or beat.utterance_since is not None:

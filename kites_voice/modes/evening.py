@@ -126,8 +126,10 @@ class Evening:
             return
         host.confirmation = None
         host.end_speeches()
-        if confirmation:
-            confirmation.action() if command.form is Form.YES else host.remark("carrying_on")
+        if confirmation and command.form is Form.YES:
+            confirmation.action()
+        elif confirmation:
+            host.remark("carrying_on")
         elif not self._obey_anywhere(heard):
             self.mode.handle(heard)
 

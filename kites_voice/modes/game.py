@@ -2,17 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from uuid import uuid4
 
-from kites_voice.language import CARD_CALLS, Command, Form, Press, Scope, fragments
+from kites_voice.language import CARD_CALLS, Command, Form, Press, Scope
 from kites_voice.rules import (
-    NAMED_PACES,
-    UNSEEN,
     Card,
     Colour,
     Event,
     Game,
-    Kite,
     NotAllowedError,
     Play,
     Reason,
@@ -22,12 +18,12 @@ from kites_voice.rules import (
 )
 
 from .alarms import Alarms
-from .debrief import debrief
 from .host import Host
 from .log import log_event
 from .match import Hold, Match
 from .mode import Beat, Gauge, Heard, Mode
-from .outputs import Say, StopTalking, Urgency
+from .narrator import Narrator
+from .outputs import StopTalking
 from .pausing import Pausing
 from .questions import Questions
 from .setup import Dealer, Setup
@@ -35,6 +31,7 @@ from .silence import Silence
 from .switch import Choice, Switch
 
 Rule = Callable[[Game, float], Step]
+SOMEONE_TO_ACT = (events.TurnBegan, events.SwapDue, events.Gave)
 
 
 class GameMode(Mode):
@@ -48,9 +45,8 @@ class GameMode(Mode):
         self.warnings = Alarms(host, self.match)
         self._silence = Silence(host, self.match)
         self.pausing = Pausing(host, self.match)
-        self._id = uuid4().hex
+        self.narrator = Narrator(host, self.match, self.setup, self._silence)
         self._clicked_for: Game | None = None
-        self._latest_prompt: Say | None = None
 
     @abstractmethod
     def opening(self) -> str: ...
@@ -114,9 +110,7 @@ class GameMode(Mode):
 
     def begin(self) -> None:
         self.host.seat(self.setup.names)
-        pace = self.match.pace
-        key = f"pace_{pace.name}" if pace.name in NAMED_PACES else "pace_stretched"
-        self.host.say(Say(self.host.text(key, times=pace.stretch), "prompt"))
+        self.narrator.say_pace()
         self.host.speech(self.setup.opening or self.opening())
 
     def prompt(self) -> None:
@@ -126,6 +120,7 @@ class GameMode(Mode):
             key = "press_start" if self.host.by_keys else "say_start"
             self.host.speech(self.host.text(key, name=self.setup.names[self.game.turn]))
         elif self.match.paused and not self.pausing.counting_down:
+            self.narrator.withdraw_prompt()
             self.host.reply(self.host.text(self._paused_key()))
         else:
             self.prompt_turn()
@@ -158,7 +153,8 @@ class GameMode(Mode):
         elif command.form in actions:
             actions[command.form]()
         elif answer := self.questions.answer(command):
-            self.host.reply(answer, self.as_things_stand())
+            game = self.game
+            self.host.reply(answer, still_true=lambda: self.game is game)
         else:
             self.host.refuse("not_allowed", "not_here")
 
@@ -169,8 +165,10 @@ class GameMode(Mode):
             self.prompt()
         elif self.match.paused and not self.pausing.counting_down:
             self.resume()
+        elif key is Press.SWITCH and self.switch.stepping:
+            self.switch.take(at)
         elif key is Press.SWITCH and self.microphone_closed:
-            self.throw_switch(at)
+            self._step_through_choices()
         elif key is Press.SWITCH:
             self.pause(self.host.now)
         else:
@@ -189,6 +187,7 @@ class GameMode(Mode):
         if self.game.is_under_way and (not self.match.paused or self.pausing.counting_down):
             self.pausing.pause(self.match.effective(since), by_fault=True)
             self.switch.stop()
+            self.narrator.withdraw_prompt()
             self.host.remark("paused_by_fault")
         self.pausing.fault_mended = False
 
@@ -199,7 +198,7 @@ class GameMode(Mode):
 
     def start(self, at: float) -> None:
         if self.game.started:
-            self.resume() if self.match.paused else self.prompt()
+            self.resume()
         else:
             self.change(turns.start, at)
 
@@ -245,7 +244,10 @@ class GameMode(Mode):
         def restart() -> None:
             self.successor = type(self)(self.host, self._dealer, setup)
 
-        self.host.confirm(self.host.text("confirm_restart"), restart) if self.in_play else restart()
+        if self.in_play:
+            self.host.confirm(self.host.text("confirm_restart"), restart)
+        else:
+            restart()
 
     # Moves
 
@@ -264,49 +266,20 @@ class GameMode(Mode):
     def play(self, play: Play, began: float, *, by_person: bool = True) -> None:
         self.change(lambda game, now: turns.play(game, play, now), began, undoable=by_person, card=play.card)
 
-    def change(self, rule: Rule, began: float, *, undoable: bool = False, card: Card | None = None) -> bool:
+    def change(self, rule: Rule, began: float, *, undoable: bool = False, card: Card | None = None) -> None:
         """Apply a rule and tell what happened, or tell why not."""
         at, before = self.match.effective(began), self.game
         try:
             happened = self.match.change(rule, at, undoable=undoable)
         except NotAllowedError as error:
-            self._explain_refusal(error.reason, card)
-            return False
+            self.narrator.explain_refusal(error.reason, card)
+            return
         if undoable and self._clicked_for is not before and not isinstance(self.game.outcome, events.Lost):
             self.click()
         self.tell(happened, at)
-        return True
-
-    def _explain_refusal(self, reason: Reason, card: Card | None) -> None:
-        seat, key = self.game.to_act, str(reason)
-        if reason is Reason.NOT_HELD and card == UNSEEN:
-            key = Reason.WHITE_NEEDS_SINGLE
-        elif reason is Reason.NOT_HELD and isinstance(card, Kite) and card.is_single:
-            # "Anna has no red" would puzzle an Anna who holds red with blue.
-            key += "_alone" * any(card.colours[0] in kite.colours for kite in self.game.kites(seat))
-        forced = next(iter(turns.legal_plays(self.game)), "")
-        self.host.refuse("not_allowed", key, name=self.setup.names[seat], card=card, forced=forced)
 
     def click(self) -> None:
         self.host.cue("accepted")
-
-    def as_things_stand(self) -> Callable[[], bool]:
-        """For lines that stop being true at the next move."""
-        game = self.game
-        return lambda: self.game is game
-
-    def ask(self, text: str) -> None:
-        """A prompt for the seat on turn. Its name is firm; the rest yields to whoever answers."""
-        name = self.setup.names[self.game.to_act]
-        moment = (self.game.to_act, len(self.match.turns), self.game.owed)
-
-        def still_true() -> bool:
-            waiting = self.match.paused and not self.pausing.counting_down
-            current = (self.game.to_act, len(self.match.turns), self.game.owed) == moment
-            return current and self._latest_prompt is line and self.game.is_under_way and not waiting
-
-        line = self._latest_prompt = Say(text, "prompt", still_true=still_true, firm=len(fragments(name)))
-        self.host.say(line)
 
     # Telling
 
@@ -318,9 +291,7 @@ class GameMode(Mode):
             self.follow(event)
             log_event(self.host, self.match, event, at)
             self.narrate(event)
-        if self.game.is_under_way and isinstance(
-            happened[-1], events.TurnBegan | events.SwapDue | events.Gave
-        ):
+        if self.game.is_under_way and isinstance(happened[-1], SOMEONE_TO_ACT):
             self.prompt()
         self._let_sand_wait(at)
 
@@ -330,27 +301,12 @@ class GameMode(Mode):
             self.warnings.forget(event.colour)
 
     def narrate(self, event: Event) -> None:
-        host = self.host
-        match event:
-            case events.Started():
-                host.end_speeches()
-                host.cue("start")
-            case events.FinaleNear(pile):
-                white = self.match.left(host.now).get(Colour.WHITE)
-                key = "finale_near" if white is None else "finale_near_white"
-                text = host.text(key, count=pile, left=round(white or 0))
-                host.say(Say(text, "reply", still_true=lambda: not self.game.is_finale and self.in_play))
-            case events.Finale():
-                host.cue("finale")
-                host.say(
-                    Say(host.text("finale"), "reply", still_true=lambda: self.game.is_finale and self.in_play)
-                )
-            case events.Silence(True):
-                self._silence.begin(self.setup.names[min(self.game.airplanes)])
-            case events.Silence(False):
-                self._silence.end()
-            case events.Won() | events.Lost():
-                self._finish(event)
+        self.narrator.narrate(event)
+        if isinstance(event, events.Won | events.Lost):
+            self.pausing.forget()
+            self.match.holds.clear()
+            self.narrator.finish(self.verdict(event))
+            self.prompt()
 
     def went_low(self, colour: Colour) -> None:
         """A timer has entered its first warning level."""
@@ -360,19 +316,7 @@ class GameMode(Mode):
             return self.host.text("won")
         return self.host.text("lost", colour=outcome.colour, count=outcome.cards_left)
 
-    def _finish(self, outcome: events.Won | events.Lost) -> None:
-        self.pausing.forget()
-        self.match.holds.clear()
-        sound = "won" if isinstance(outcome, events.Won) else "lost"
-        self.host.say(Say(self.verdict(outcome), "result", Urgency.WAIT, sound=sound))
-        if text := debrief(self.host, self.match, self.setup, self._silence.slips, self._id):
-            self.host.speech(text, "result")
-        self.prompt()
-
     # One switch
-
-    def throw_switch(self, at: float) -> None:
-        self.switch.take(at) if self.switch.stepping else self._step_through_choices()
 
     def offer(self, cards: list[Choice]) -> None:
         pause = Choice(self.host.text("choice_pause"), lambda: self.pause(self.host.now))
@@ -385,7 +329,7 @@ class GameMode(Mode):
     def _let_sand_wait(self, at: float) -> None:
         """Our own sand waits for a swap, and while the switch steps."""
         waited = bool(self.match.holds - {Hold.PAUSE})
-        for hold, needed in ((Hold.SWAP, bool(self.swapping)), (Hold.SWITCH, self.switch.stepping)):
+        for hold, needed in ((Hold.SWAP, self.swapping), (Hold.SWITCH, self.switch.stepping)):
             if needed != (hold in self.match.holds):
                 (self.match.hold if needed else self.match.release)(hold, self.match.effective(at))
         if waited != bool(self.match.holds - {Hold.PAUSE}):

@@ -51,7 +51,7 @@ class TableGame(GameMode):
         self.host.speech(self.host.text("help_table"), "reply")
 
     def prompt_turn(self) -> None:
-        self.ask(self.host.text("turn", name=self.setup.names[self.game.turn]))
+        self.narrator.ask(self.host.text("turn", name=self.setup.names[self.game.turn]))
 
     def would_accept(self, command: Command) -> bool:
         return turns.objection(self.game, play_called(command)) is None

@@ -64,7 +64,10 @@ class Session:
         speaker = self._speaker
         speaker.follow_settings()
         for output in self._host.take_outputs():
-            self._record(output) if isinstance(output, Record) else speaker.take(output)
+            if isinstance(output, Record):
+                self._record(output)
+            else:
+                speaker.take(output)
         speaker.announcer.someone_speaks = self._ears.someone_speaks
         speaker.mixer.alarm([] if self._evening.over else self._evening.mode.alarms())
         self._room.play(speaker.mixer.render(moment.frames_wanted))

@@ -1,0 +1,82 @@
+"""Write docs/commands.md from the language files: python scripts/write_commands.py"""
+
+from pathlib import Path
+
+from kites_voice.language import BUILT_IN, KEYS, Form, Scope, load_language
+
+PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
+
+INTRODUCTION = """# Commands
+
+<!-- Written by scripts/write_commands.py from the language files. -->
+
+A command is a whole utterance: say it on its own, with nothing before or after. Words in capitals stand for a
+choice from the last table. A CARD is one colour, or two in either order, with or without "with" or "and" ("met" or
+"en") between them.
+
+Keys are pressed one after the other, never together. The colours are always R, O, Y, W, B and P, in every language.
+For a PLAYER, LEVEL or TOPIC, press its number. After `/` any command can be typed. Escape drops a half-made
+command and silences the voice.
+"""
+
+SECTIONS = {
+    "Playing a card": (Scope.CALLS, Scope.FLIPS),
+    "Colours alone, with `--bare` or when one person plays": (Scope.BARE,),
+    "In any game": (Scope.GAME,),
+    "Only while paused": (Scope.PAUSED,),
+    "When the game deals": (Scope.DEALT,),
+    "Crossed lines, when the game deals": (Scope.SWAP,),
+    "At the table": (Scope.TABLE,),
+    "At any time": (Scope.ALWAYS,),
+    "In the menu and in lessons": (Scope.MENU, Scope.COLOURS, Scope.SKIPPING),
+}
+
+OTHER_KEYS = {
+    Form.PLAY: "Two colours, or one and Enter; or 1 to 3 for a choice that was read out",
+    Form.WHITE: "W, Enter",
+    Form.FOR_WHITE: "A colour, W",
+    Form.START: "Enter",
+    Form.PAUSE: "Space",
+    Form.RESUME: "Space",
+    Form.SWAP: "The left card, then the right",
+    Form.GIVE_LEFT: "The card",
+    Form.GIVE_RIGHT: "The card",
+    Form.QUIET: "Escape",
+    Form.YES: "Y (J in Dutch) or 1",
+    Form.NO: "N or 2",
+    Form.OPTION: "Its number; Enter keeps the last answer",
+    Form.NUMBER: "The digit",
+    Form.COLOUR: "The colour",
+}
+
+
+def page() -> str:
+    languages = [load_language(code) for code in BUILT_IN]
+    keys = {
+        form: ", ".join([*(f"`{key.upper()}`" for key in each), *form.slots]) for each, form in KEYS.items()
+    }
+    keys |= OTHER_KEYS
+    lines = [INTRODUCTION]
+    for title, scopes in SECTIONS.items():
+        lines += [f"## {title}", "", "| English | Dutch | Keys |", "|---|---|---|"]
+        for form in dict.fromkeys(form for scope in scopes for form in languages[0].commands[scope]):
+            cells = []
+            for language in languages:
+                words = {slot: "CARD" if slot in ("left", "right") else slot.upper() for slot in form.slots}
+                words |= {verb: language.words[verb][0] for verb in ("play", "flip")}
+                words["white"] = language.name("colours", "white")
+                phrases = [phrase for scope in scopes for phrase in language.commands[scope].get(form, [])]
+                cells.append("; ".join(phrase.format_map(words) for phrase in phrases))
+            lines.append(f"| {' | '.join(cells)} | {keys[form]} |")
+        lines.append("")
+    lines += ["## The choices", "", "| For | English | Dutch |", "|---|---|---|"]
+    for group in languages[0].names:
+        cells = [", ".join(names[0] for names in language.names[group].values()) for language in languages]
+        lines.append(f"| {group[:-1].upper()} | {' | '.join(cells)} |")
+    lines.append("| SINGLE | A colour other than white | Een andere kleur dan wit |")
+    lines.append(f"| NUMBER | {' | '.join(', '.join(language.words['numbers']) for language in languages)} |")
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
