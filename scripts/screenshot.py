@@ -1,6 +1,6 @@
 """Run a command in a real 80x24 terminal and save a picture of it. Needs tmux, pyte, Pillow and DejaVu.
 
-Example: python scripts/screenshot.py --after 20 docs/screen.png -- kites-voice play --players 4 --bots 4
+Example: python scripts/screenshot.py --after 20 docs/display.png -- kites-voice play --players 4 --bots 4
 """
 
 import argparse

@@ -11,12 +11,12 @@ INTRODUCTION = """# Commands
 <!-- Written by scripts/write_commands.py from the language files. -->
 
 A command is a whole utterance: say it on its own, with nothing before or after. Words in capitals stand for a
-choice from the last table. A CARD is one colour, or two in either order, with or without "with" or "and" ("met" or
-"en") between them.
+choice from the last table. A CARD is one colour, or two in either order, with or without "with" or "and"
+("met" or "en") between them.
 
-Keys are pressed one after the other, never together. The colours are always R, O, Y, W, B and P, in every language.
-For a PLAYER, LEVEL or TOPIC, press its number. After `/` any command can be typed. Escape drops a half-made
-command and silences the voice.
+Keys are pressed one after the other, never together. The colours are always R, O, Y, W, B and P, in every
+language. For a PLAYER, LEVEL or TOPIC, press its number. After `/` any command can be typed. Escape drops a
+half-made command and silences the voice.
 """
 
 SECTIONS = {

@@ -42,7 +42,9 @@ class Team:
     def _match(self, key, text):
         if key not in self._patterns:
             parts = re.split(r"\{(\w+)\}", self.language.says[key])
-            pattern = "".join(f"(?P<{part}>.+?)" if odd % 2 else re.escape(part) for odd, part in enumerate(parts))
+            pattern = "".join(
+                f"(?P<{part}>.+?)" if odd % 2 else re.escape(part) for odd, part in enumerate(parts)
+            )
             self._patterns[key] = re.compile(pattern, re.IGNORECASE)
         return self._patterns[key].fullmatch(text)
 
@@ -93,7 +95,12 @@ class Team:
     def _hear_step(self, text):
         """Under an airplane, take the first choice that the switch offers."""
         named = self._match("turn", text) and text[:-1] in self.names
-        if named or self._match("swap_both", text) or self._match("swap_left", text) or self._match("swap_right", text):
+        if (
+            named
+            or self._match("swap_both", text)
+            or self._match("swap_left", text)
+            or self._match("swap_right", text)
+        ):
             self._call, self._options, self._act_at, self._stepped = None, None, None, True
         elif self._stepped:
             self._stepped, self._thinking = False, True
@@ -109,7 +116,9 @@ class Team:
     def _start_thinking(self):
         if self._thinking:
             self._thinking = False
-            self._act_at = self.table.now + (SWITCH_REACTION if self._silent else self.dice.uniform(*THINKING))
+            self._act_at = self.table.now + (
+                SWITCH_REACTION if self._silent else self.dice.uniform(*THINKING)
+            )
 
     def _colours(self, play):
         words = play.lower().rstrip(".").split()

@@ -117,11 +117,11 @@ def _overlay(base: Data, own: Data, model: Data) -> Data:
 
 def _checked(key: str, value: object, model: object) -> object:
     if isinstance(model, int):
-        if value != FORMAT:
+        if str(value) != str(FORMAT):
             raise LanguageError("newer_format", key)
-    elif isinstance(model, str) and isinstance(value, str):
+    elif isinstance(model, str) and isinstance(value, str) and value.strip():
         _check_slots(key, value, needed=set(), allowed={"call", *SLOT.findall(model)})
-    elif isinstance(model, list) and isinstance(value, list) and all(isinstance(each, str) for each in value):
+    elif isinstance(model, list) and isinstance(value, list) and all(map(_is_phrase, value)):
         fewest = len(model) if key.casefold() == "numbers" else 1
         if not fewest <= len(value) <= max(MOST_PHRASES, 3 * len(model)):
             raise LanguageError("wrong_shape", key)
@@ -133,6 +133,10 @@ def _checked(key: str, value: object, model: object) -> object:
     else:
         raise LanguageError("wrong_shape", key)
     return value
+
+
+def _is_phrase(value: object) -> bool:
+    return isinstance(value, str) and re.search(r"\w", value) is not None
 
 
 def _check_slots(key: str, text: str, needed: set[str], allowed: set[str]) -> None:

@@ -96,7 +96,14 @@ class Questions:
             else self._text("status_silent") * game.is_silent
         )
         first = f"{state} {turn} {count}".strip()
-        return (first, self.hand(self._next_person())) if self.hands_are_open else (first,)
+        if not self.hands_are_open:
+            return (first,)
+        # Five cards as they are spoken would not fit one line.
+        seat, language = self._next_person(), self._host.language
+        cards = [
+            language.card(card).replace(f" {language.words['with'][0]} ", "+") for card in game.hands[seat]
+        ]
+        return first, f"{self._setup.names[seat]}: {', '.join([*cards, *'?' * len(game.unknown[seat])])}"
 
     def _physical(self) -> bool:
         return UNSEEN in self._setup.game.hands[0]

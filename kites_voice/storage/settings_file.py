@@ -21,7 +21,7 @@ def read_settings(path: Path) -> Settings:
                 raise SettingError("given_twice", written)
             if key != "format":
                 values[key] = checked(key, value)
-            elif value != FORMAT:
+            elif str(value) != str(FORMAT):
                 raise SettingError("newer_format", written)
         except SettingError as error:
             line = line_of(path, error.key) or line_of(path, written)

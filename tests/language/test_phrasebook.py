@@ -133,6 +133,8 @@ def test_a_name_cannot_take_over_a_command():
         ({"commands": {"calls": {"play {card}": ["play"]}}}, "wrong_slots"),
         ({"words": {"numbers": ["none"]}}, "wrong_shape"),
         ({"words": {"with": []}}, "wrong_shape"),
+        ({"says": {"won": ""}}, "wrong_shape"),
+        ({"words": {"play": ["!"]}}, "wrong_shape"),
         ({"format": 2}, "newer_format"),
     ],
 )

@@ -27,7 +27,7 @@ SAMPLES = Path(__file__).with_name("formats")
 RESULT = Result("a", "2026-01-02", "play", "voice", False, 0, 2, 7, 100.0)
 
 CLEAN = {
-    read_settings: 'players = ["Zoë", "Ben"]\npace = "1.5"\neasy = true\n\n[timer_lengths]\nred = 31.5\n',
+    read_settings: 'format = 1\nplayers = ["Zoë", "Ben"]\npace = "1.5"\neasy = true\n\n[timer_lengths]\nred = 31.5\n',
     read_script: "0 start\n2.5 play red\n4 key space\n",
     read_deck: "red\nred blue\ncrossed lines\n",
 }
@@ -43,6 +43,7 @@ AS_SAVED = {
     "other letter case": lambda text: (
         text.replace("red", "RED").replace("pace", "Pace").replace("key", "Key").encode()
     ),
+    "numbers as text": lambda text: text.replace("= 1\n", '= "1"\n').replace("31.5", '"31,5"').encode(),
     "decimal commas": lambda text: text.replace("2.5", "2,5").replace('"1.5"', '"1,5"').encode(),
 }
 
