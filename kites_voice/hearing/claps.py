@@ -7,7 +7,7 @@ from kites_voice.hearing.frames import Frame
 # Decibels by which a clap leaps up within two frames, and has fallen three frames later.
 # Lower also takes dropped things and consonants; higher misses claps in a noisy or ringing room.
 RISE = 14.0
-FALL = 7.0
+FALL = 11.0
 # Decibels that the treble may lie under the whole. A knock on the table has less treble.
 DULLNESS = 3.0
 # Claps are loud. Lower also takes a card being put down.
@@ -56,6 +56,6 @@ class ClapDetector:
         return (
             second.start - first.start >= SHORTEST_GAP
             and abs(first.level - second.level) <= ALIKE
-            and all(frame.level < softer - FALL for frame in others)
+            and all(frame.level < softer - 4 for frame in others)
             and sum(frame.voice > 0.5 and frame.level > softer - 12 for frame in around) < 4
         )

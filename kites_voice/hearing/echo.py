@@ -27,7 +27,7 @@ DISTORTION = 0.1
 TONAL = 15
 # A remainder that matches the loudspeaker this well means that the path has changed.
 # Lower also throws away what was learnt when a player merely sounds like the game.
-CHANGED_PATH = 0.3
+CHANGED_PATH = 0.33
 MATCH_FRAMES = 12
 
 _BINS = FRAME + 1
@@ -98,9 +98,11 @@ class EchoCanceller:
         return np.convolve(DISTORTION * self._ringing + tones, _SMEAR, "same").astype(np.float32)
 
     def _match(self) -> float:
-        """How like the loudspeaker the remainder is at the best delay, from 0 to 1, ignoring tone colour."""
-        cross = np.fft.rfft(self._left * _TAPER, len(self._played)) * np.fft.rfft(self._played).conj()
-        by_delay = np.fft.irfft(cross / (np.abs(cross) + 1e-9))
+        """How like the loudspeaker the remainder is at the best delay, from 0 to 1."""
+        left = np.fft.rfft(self._left * _TAPER, len(self._played))
+        phases = np.exp(1j * np.angle(left * np.fft.rfft(self._played).conj()))
+        weights = np.sqrt(np.abs(left))  # Between counting every frequency alike and counting only the loud.
+        by_delay = np.fft.irfft(phases * weights) / (weights.mean() + 1e-12)
         return float(np.abs(by_delay[-TAPS * FRAME :]).max())
 
 

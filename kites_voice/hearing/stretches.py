@@ -21,8 +21,8 @@ DEPTH = 27.0
 # In noise the end is instead this share of the way from the background to the peak.
 # Less lets babble hold a stretch open; more cuts it at a weak syllable.
 ABOVE_BACKGROUND = 0.38
-# Decibels by which a stretch must top the background. Less sends babble to the recogniser.
-PROMINENCE = 9.0
+# Decibels by which a stretch must top the background's lulls. Less sends babble to the recogniser.
+PROMINENCE = 10.0
 BACKGROUND_FRAMES = 100
 # A stretch needs two frames with this chance of being voice, and its loud frames must lie within REACH
 # frames of one with half that chance. Higher misses short words in noise; lower takes knocks for speech.
@@ -87,7 +87,8 @@ class StretchFinder:
         # A knock or a tone is loud too, but has no voice near it.
         voices = np.array([frame.voice > VOICE / 2 for frame in frames[used:]])
         levels[np.convolve(voices, np.ones(2 * REACH + 1))[REACH:-REACH] == 0] = SILENCE
-        peak, background = float(np.sort(levels)[-3:][0]), float(np.percentile(self._levels, 25))
+        peak = float(np.sort(levels)[-3:][0])  # Not the very loudest, which may be a click.
+        lull, background = np.percentile(self._levels, [10, 25]).tolist()
         threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
         loud = used + np.flatnonzero(levels >= min(threshold, peak))
         breaks = np.flatnonzero(np.diff(loud) > END_FRAMES)
@@ -95,7 +96,7 @@ class StretchFinder:
         self.quiet_frames = len(frames) - 1 - int(last)
         kept = tuple(frames[max(first - LEAD_FRAMES, 0) : last + 1 + GUESS_FRAMES])
         voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + GUESS_FRAMES])
-        if voiced < 2 or last - first < 2 or peak < background + PROMINENCE:
+        if voiced < 2 or last - first < 2 or peak < lull + PROMINENCE:
             return None
         if last - first >= MAX_FRAMES:
             kept = ()

@@ -12,7 +12,7 @@ from kites_voice.hearing.types import Samples
 from kites_voice.hearing.whisper.weights import Weights
 
 HEAD = 64
-MAX_NODES = 512
+MAX_NODES = 128
 ROOT = -1
 
 
@@ -77,9 +77,11 @@ class Decoder:
         self._emphasis = self._silence_emphasis = np.full(len(silence), np.log(stride), np.float32)
         self._visible = np.full((MAX_NODES + 1, MAX_NODES), -np.inf, np.float32)  # The last row is ROOT's.
         self.nodes = 0
-        """How many tokens the tree holds. Lower it to drop the newest."""
+        """How many tokens the tree holds."""
 
     def hear(self, sound: Samples) -> None:
+        """Start an empty tree for this encoded sound."""
+        self.nodes = 0
         self._emphasis = np.concatenate([np.zeros(len(sound), np.float32), self._silence_emphasis])
         for layer in self._layers:
             layer.hear(sound)

@@ -4,52 +4,75 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from kites_voice.hearing.types import RATE, Model, Reading, Samples, Vocabulary
-from kites_voice.hearing.whisper.decoder import Decoder
-from kites_voice.hearing.whisper.encoder import FULL_WINDOW, Encoder, rows_in
-from kites_voice.hearing.whisper.search import Findings, search
-from kites_voice.hearing.whisper.speller import Speller
-from kites_voice.hearing.whisper.spelling import Spelling
-from kites_voice.hearing.whisper.verdict import judge
+from kites_voice.hearing.whisper import verdict
+from kites_voice.hearing.whisper.decoder import ROOT, Decoder
+from kites_voice.hearing.whisper.encoder import FULL_WINDOW, SHORTEST_WINDOW, Encoder, rows_in
+from kites_voice.hearing.whisper.search import search
+from kites_voice.hearing.whisper.speller import Speller, can_spell
+from kites_voice.hearing.whisper.spelling import Spelling, letters
+from kites_voice.hearing.whisper.verdict import Opinion
 from kites_voice.hearing.whisper.weights import Weights
 
 # One row in this many of the silence after the speech is attended to. More is quicker but coarser.
 SILENCE_STRIDE = 8
-SHORTLIST = 5
+# With these Whisper writes "[Music]" for speech that it finds hard.
+_NOT_SPEECH = frozenset('[(*♪"')
 
 
 class WhisperEngine:
     def __init__(self, model: Model) -> None:
         self._tokenizer = Tokenizer.from_buffer((model.path / "tokenizer.json").read_bytes())
         marks = {t.content.strip("<|>"): n for n, t in self._tokenizer.get_added_tokens_decoder().items()}
-        opening = ("startoftranscript", model.language, "transcribe", "notimestamps")
-        self._opening = [marks[mark] for mark in opening if mark in marks]
-        self._end = marks["endoftext"]
-        self._spelling = Spelling(self._tokenizer.decode_batch([[token] for token in range(self._end)]))
+        texts = self._tokenizer.decode_batch([[token] for token in range(marks["endoftext"])])
+        self._tokens = [token for token, text in enumerate(texts) if _NOT_SPEECH.isdisjoint(text)]
+        self._spelling = Spelling([texts[token] for token in self._tokens])
+        self._end = len(self._tokens)
+        needed = ("endoftext", "startoftranscript", model.language, "transcribe", "notimestamps")
+        self._tokens += [marks[mark] for mark in needed if mark in marks]
+        self._opening = range(self._end + 1, len(self._tokens))
+
         self._encoder = Encoder(model.path)
         hiss = np.random.default_rng(0).standard_normal(RATE).astype(np.float32)
-        silence = self._encoder.encode(hiss, FULL_WINDOW)[150::SILENCE_STRIDE]
-        tokens = range(marks["notimestamps"] + 1)
-        self._decoder = Decoder(Weights(model.path / "model.bin"), tokens, silence, SILENCE_STRIDE)
-        self._speller = Speller(model.language)
+        window = self._encoder.encode(hiss, FULL_WINDOW)
+        silence = window[len(window) * SHORTEST_WINDOW // FULL_WINDOW :: SILENCE_STRIDE]
+        self._decoder = Decoder(Weights(model.path / "model.bin"), self._tokens, silence, SILENCE_STRIDE)
+        speller = Speller(model.language)
+        self._speller = speller if speller.suits(silence.shape[1]) else None
 
     def unknown_words(self, words: set[str]) -> set[str]:
         return set()
 
     def listen_for(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._speller.listen_for([*vocabulary.call_words, *vocabulary.phrases])
+        # The beginnings of calls compete too, so that "play red and" is not bent into a whole one.
+        calls = [phrase.split() for phrase in vocabulary.phrases if vocabulary.opens_call(phrase)]
+        beginnings = [" ".join(words[:count]) for words in calls for count in range(1, len(words))]
+        self._candidates = list(dict.fromkeys([*vocabulary.phrases, *beginnings]))
+        self._unspellable = [phrase for phrase in self._candidates if not can_spell(phrase)]
+        if self._speller:
+            self._speller.listen_for(self._candidates)
 
     def read(self, samples: Samples) -> Reading:
         sound = self._encoder.encode(samples)
-        m = self._speller.margins(sound[: rows_in(samples)])
-        top = sorted(m, key=m.__getitem__, reverse=True)[:SHORTLIST]
-        found = self.find(sound, top)
-        free = self._tokenizer.decode(found.free_tokens).strip()
-        return judge(Findings({p: m[p] / 3 for p in top}), free, self._vocabulary)
+        if self._speller is None:
+            return verdict.judge(None, self._decode(sound, self._candidates), self._vocabulary)
+        spelt = verdict.shortlist(self._speller.weigh(sound[: rows_in(samples)]))
+        if (
+            verdict.is_settled(spelt, self._vocabulary)
+            and not self._vocabulary.dictation
+            and not self._unspellable
+        ):
+            return verdict.judge(spelt, None, self._vocabulary)
+        return verdict.judge(
+            spelt, self._decode(sound, [*spelt.margins, *self._unspellable]), self._vocabulary
+        )
 
-    def find(self, sound: Samples, phrases: list[str]) -> Findings:
+    def _decode(self, sound: Samples, phrases: list[str]) -> Opinion:
         self._spelling.listen_for(phrases)
-        self._decoder.nodes = 0
         self._decoder.hear(sound)
-        states = self._decoder.grow(range(-1, len(self._opening) - 1), self._opening)
-        return search(self._decoder, self._spelling, states[-1:], self._end)
+        states = self._decoder.grow(range(ROOT, ROOT + len(self._opening)), self._opening)
+        found = search(self._decoder, self._spelling, states[-1:], self._end)
+        text = self._tokenizer.decode([self._tokens[token] for token in found.free_tokens])
+        scores = {phrase: found.scores.get(letters(phrase)) for phrase in phrases}
+        margins = {phrase: score - found.free_score for phrase, score in scores.items() if score is not None}
+        return Opinion(text.strip(" .,!?"), margins)

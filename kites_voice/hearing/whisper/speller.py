@@ -12,6 +12,7 @@ import numpy as np
 
 from kites_voice.hearing.types import Samples
 from kites_voice.hearing.whisper.spelling import letters
+from kites_voice.hearing.whisper.verdict import Opinion
 
 WEIGHTS = Path(__file__).with_name("speller.npz")
 ALPHABET = "abcdefghijklmnopqrstuvwxyz"
@@ -20,6 +21,10 @@ BLANK = 0
 
 def labels(spelt: str) -> list[int]:
     return [ALPHABET.index(letter) + 1 for letter in spelt if letter in ALPHABET]
+
+
+def can_spell(phrase: str) -> bool:
+    return bool(letters(phrase)) and set(letters(phrase)) <= set(ALPHABET)
 
 
 class Speller:
@@ -33,15 +38,15 @@ class Speller:
         return f"{self._output}.bias" in self._weights and self._weights["entry.weight"].shape[1] == 2 * width
 
     def listen_for(self, phrases: Iterable[str]) -> None:
-        self._phrases = [phrase for phrase in phrases if set(letters(phrase)) <= set(ALPHABET)]
+        self._phrases = [phrase for phrase in phrases if can_spell(phrase)]
         self._spellings = [labels(letters(phrase)) for phrase in self._phrases]
 
-    def margins(self, sound: Samples) -> dict[str, float]:
-        """For each phrase, by how many nats it is likelier than the speller's own best spelling."""
+    def weigh(self, sound: Samples) -> Opinion:
         chances = self._chances(sound)
         own = [int(label) for label, _ in groupby(chances.argmax(axis=1)) if label != BLANK]
-        scores = _scores(chances, self._spellings) - _scores(chances, [[label for label, _ in groupby(own)]])
-        return dict(zip(self._phrases, scores.tolist(), strict=True))
+        text = letters("".join(ALPHABET[label - 1] for label in own))
+        margins = _scores(chances, self._spellings) - _scores(chances, [labels(text)])
+        return Opinion(text, dict(zip(self._phrases, margins.tolist(), strict=True)))
 
     def _chances(self, sound: Samples) -> Samples:
         """Per row, each label's chance beside the likeliest one's."""

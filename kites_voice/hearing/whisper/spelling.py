@@ -28,13 +28,13 @@ class Spelling:
         self.listen_for(())
 
     def listen_for(self, phrases: Iterable[str]) -> None:
-        self.phrases = {letters(phrase): phrase for phrase in phrases}
+        self.goals = {letters(phrase) for phrase in phrases}
         self._steps: dict[str, tuple[NDArray[np.intp], list[str]]] = {}
 
     def steps(self, spelt: str) -> tuple[NDArray[np.intp], list[str]]:
         """The tokens that lead on from `spelt` towards some phrase, and what each makes of it."""
         if spelt not in self._steps:
-            goals = [goal for goal in self.phrases if goal.startswith(spelt)]
+            goals = [goal for goal in self.goals if goal.startswith(spelt)]
             starts = {goal[:end] for goal in goals for end in range(len(spelt), len(goal) + 1)}
             steps = {
                 token: start

@@ -1,24 +1,100 @@
-"""Decides from the search's scores whether a phrase was said."""
+"""Decides from the speller's and the decoder's opinions whether a phrase was said. Margins are in nats."""
+
+import math
+from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from kites_voice.hearing.types import Reading, Vocabulary
-from kites_voice.hearing.whisper.search import Findings
+from kites_voice.hearing.whisper.spelling import letters
 
-# Nats by which the free reading may beat a phrase. More hears more calls, and obeys more talk.
-TOLERANCE = 1.5
-# Nats by which a phrase must beat the best other meaning.
-LEAD = 0.6
+# The most doubt that a phrase may have. More hears more calls, and obeys more talk.
+MAX_DOUBT = 3.5
+# Doubt for each letter that the speller heard beyond the phrase, as in "I'd play red".
+# More refuses more calls with babble round them.
+EXTRA_LETTER = 0.7
+# By how much a phrase must beat every other meaning. More trades wrong commands for refusals.
+LEAD = 1.5
+# The decoder's say beside the speller's. More favours real voices and new words over synthetic Dutch.
+DECODER_WEIGHT = 0.55
+# Its margin counts only within these bounds: beyond them it is lost, and says little.
+DECODER_BOUNDS = (-9.0, 1.0)
+# A phrase that it writes out unprompted gains this much. More also obeys more of its mishearings.
+AGREEMENT = 5.0
+# Its weight for a phrase that the speller cannot weigh. Less obeys more talk in other languages.
+DECODER_ALONE = 2.5
+# How many of the speller's best phrases the decoder weighs. More costs computing.
+SHORTLIST = 5
+# The decoder is not asked when the speller's best has less doubt than this and leads by this much.
+# Stricter costs computing; laxer lets the speller's mistakes through.
+CERTAIN_DOUBT, CERTAIN_LEAD, CERTAIN_LETTERS = 1.0, 5.0, 7
 
 
-def judge(found: Findings, free: str, vocabulary: Vocabulary) -> Reading:
-    ranked = sorted(found.phrases, key=found.phrases.__getitem__, reverse=True)
-    behind = found.free_score - found.phrases[ranked[0]] if ranked else float("inf")
-    if behind > TOLERANCE:
-        if behind < 2 * TOLERANCE and vocabulary.opens_call(ranked[0]):
-            return Reading(ranked[0], "unclear")
-        return Reading(free.strip(".,!? ") if vocabulary.dictation else "", "talk")
-    best = ranked[0]
+@dataclass(frozen=True)
+class Opinion:
+    text: str
+    """What it would write if left free."""
+    margins: dict[str, float]
+    """By how much each phrase is likelier than that; mostly negative."""
+
+
+def shortlist(spelt: Opinion) -> Opinion:
+    """The speller's best phrases, or none if nothing that the decoder says could save them."""
+    best = sorted(spelt.margins.items(), key=lambda pair: -pair[1])[:SHORTLIST]
+    hopeless = all(_doubt(phrase, margin, spelt.text) > MAX_DOUBT + 3.5 for phrase, margin in best)
+    return Opinion(spelt.text, {} if hopeless else dict(best))
+
+
+def is_settled(spelt: Opinion, vocabulary: Vocabulary) -> bool:
+    if not spelt.margins:
+        return True
+    best, lead = _winner(spelt.margins, vocabulary)
+    sure = _doubt(best, spelt.margins[best], spelt.text) < CERTAIN_DOUBT and lead > CERTAIN_LEAD
+    return sure and len(letters(best)) >= CERTAIN_LETTERS
+
+
+def judge(spelt: Opinion | None, decoded: Opinion | None, vocabulary: Vocabulary) -> Reading:
+    talk = Reading(decoded.text if decoded and vocabulary.dictation else "", "talk")
+    margins = _combined(spelt, decoded)
+    if not margins:
+        return talk
+    best, lead = _winner(margins, vocabulary)
+    heard = next(letters(opinion.text) for opinion in (spelt, decoded) if opinion)
+    if _doubt(best, margins[best], heard) > MAX_DOUBT:
+        return Reading(best, "unclear") if vocabulary.opens_call(best) and _resembles(heard, best) else talk
     if best not in vocabulary.phrases:
         return Reading(best, "unclear")
-    rivals = (found.phrases[p] for p in ranked if vocabulary.phrases.get(p) != vocabulary.phrases[best])
-    close = found.phrases[best] - next(rivals, -float("inf")) < LEAD
-    return Reading(best, "ambiguous" if close else "phrase")
+    return Reading(best, "phrase" if lead >= LEAD else "ambiguous")
+
+
+def _combined(spelt: Opinion | None, decoded: Opinion | None) -> dict[str, float]:
+    if decoded is None:
+        return spelt.margins if spelt else {}
+    lowest, highest = DECODER_BOUNDS
+    margins = {phrase: DECODER_ALONE * min(margin, highest) for phrase, margin in decoded.margins.items()}
+    for phrase, margin in spelt.margins.items() if spelt else ():
+        second = min(max(decoded.margins.get(phrase, lowest), lowest), highest)
+        margins[phrase] = (
+            margin + DECODER_WEIGHT * second + AGREEMENT * (letters(phrase) == letters(decoded.text))
+        )
+    return margins
+
+
+def _winner(margins: dict[str, float], vocabulary: Vocabulary) -> tuple[str, float]:
+    """The best phrase, and its lead over the best with another meaning."""
+    best = max(margins, key=margins.__getitem__)
+    meaning = vocabulary.phrases.get(best)
+    rivals = (margin for phrase, margin in margins.items() if vocabulary.phrases.get(phrase) != meaning)
+    return best, margins[best] - max(rivals, default=-math.inf)
+
+
+def _doubt(phrase: str, margin: float, heard: str) -> float:
+    """A long phrase may be heard less well than a short one, as less talk sounds like it."""
+    length = max(len(letters(phrase)), 1)
+    return -margin / math.sqrt(length) + EXTRA_LETTER * max(len(heard) - length, 0)
+
+
+def _resembles(heard: str, call: str) -> bool:
+    """A garbled call begins like one and is as long; "don't play red" and "play red if you can" are not."""
+    meant = letters(call)
+    alike = SequenceMatcher(None, heard, meant).ratio() > 0.65
+    return alike and heard[:2] == meant[:2] and abs(len(heard) - len(meant)) <= 2

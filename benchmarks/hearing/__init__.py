@@ -1,0 +1,1 @@
+"""The hearing benchmark: python -m benchmarks.hearing"""

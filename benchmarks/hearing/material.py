@@ -1,0 +1,98 @@
+"""What is said, and by whom."""
+
+import csv
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from benchmarks.hearing.voices import STYLES, VOICES, speak, trim
+from kites_voice.hearing import RATE, Vocabulary
+from kites_voice.language import load_language
+from kites_voice.session.vocabulary import game_vocabulary
+
+SPLITS = ("tune", "report")
+
+
+@dataclass(frozen=True)
+class Clip:
+    text: str
+    meaning: str | None
+    """None for talk."""
+    voice: str
+    style: str
+    samples: np.ndarray
+
+
+@cache
+def vocabulary(language: str, bare: bool = False) -> Vocabulary:
+    return game_vocabulary(load_language(language), bare=bare)
+
+
+def commands(language: str, split: str, count: int) -> list[Clip]:
+    """Half card calls and half other commands, going through every meaning in turn."""
+    rng = np.random.default_rng(SPLITS.index(split))
+    words = vocabulary(language)
+    synonyms = defaultdict(list)
+    for phrase, meaning in words.phrases.items():
+        synonyms[meaning].append(phrase)
+    calls = [meaning for meaning in synonyms if any(map(words.opens_call, synonyms[meaning]))]
+    others = [meaning for meaning in synonyms if meaning not in calls]
+    meanings = [cycle(rng.permutation(group).tolist()) for group in (calls, others)]
+    clips = []
+    for number in range(count):
+        meaning, voice = next(meanings[number % 2]), VOICES[language, split][number % 5]
+        text = str(rng.choice(synonyms[meaning]))
+        style = str(rng.choice([*STYLES, *["hesitant"] * words.opens_call(text)]))
+        samples = _hesitant(text, voice, rng) if style == "hesitant" else speak(text, voice, style)
+        clips.append(Clip(text, meaning, voice, style, samples))
+    return clips
+
+
+def _hesitant(text: str, voice: str, rng: np.random.Generator) -> np.ndarray:
+    """With a pause of 0.3 to 0.7 s before the last word."""
+    head, _, tail = text.rpartition(" ")
+    pause = np.zeros(int(rng.uniform(0.3, 0.7) * RATE), np.float32)
+    return np.concatenate([speak(head + ",", voice), pause, speak(tail, voice)])
+
+
+def table_talk(language: str, split: str, takes: int = 1) -> list[Clip]:
+    lines = Path(__file__).with_name(f"talk-{language}.txt").read_text(encoding="utf-8").splitlines()[1:]
+    rng = np.random.default_rng(SPLITS.index(split))
+    clips = []
+    for take in range(takes):
+        for number, text in enumerate(lines[SPLITS.index(split) :: 2]):
+            voice, style = VOICES[language, split][(number + 2 * take) % 5], str(rng.choice(list(STYLES)))
+            clips.append(Clip(text, None, voice, style, speak(text, voice, style)))
+    return clips
+
+
+def real_people(folder: Path, language: str, kind: str, split: str | None = None) -> list[Clip]:
+    """Recordings of one kind, "word" or "chatter". Words that are no command are left out.
+
+    The folder's manifest.tsv has the columns file, kind, lang, text and speaker; files are 16 kHz mono.
+    """
+    phrases = vocabulary(language, bare=True).phrases
+    with (folder / "manifest.tsv").open(encoding="utf-8") as manifest:
+        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
+    clips = [
+        Clip(
+            row["text"],
+            phrases[row["text"]] if kind == "word" else None,
+            row["speaker"],
+            "real",
+            trim(soundfile.read(folder / row["file"], dtype="float32")[0]),
+        )
+        for row in rows
+        if (row["lang"], row["kind"]) == (language, kind) and (kind != "word" or row["text"] in phrases)
+    ]
+    speakers = sorted({clip.voice for clip in clips})
+    if split is None or len(speakers) < 2:
+        return clips
+    if kind == "chatter":
+        return clips[SPLITS.index(split) :: 2]
+    return [clip for clip in clips if speakers.index(clip.voice) % 2 == SPLITS.index(split)]

@@ -1,0 +1,1 @@
+"""Trains the speller that ships in kites_voice/hearing/whisper: python -m benchmarks.speller"""
