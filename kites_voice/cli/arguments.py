@@ -55,7 +55,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         if name in ("menu", "play", "table", "practice"):
             _add_devices(each)
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
-        argv = ["menu", *argv]
+        from_files = any(word.startswith(("--script", "--audio-")) for word in argv)
+        argv = ["play" if from_files else "menu", *argv]
     if not argv[0].startswith("-") and argv[0] not in COMMANDS:
         parser.error(_unknown("command", argv[0], list(COMMANDS)))
     arguments, unknown = parser.parse_known_args(argv)

@@ -54,6 +54,8 @@ def first_mode(arguments: Namespace, host: Host) -> Mode:
         return Menu(host)
     if command == "table" and arguments.bots and host.settings.bots:
         raise BadInputError(host.text("no_bots_at_table"))
+    if command != "table" and (arguments.timers or "").casefold() == "real":
+        raise BadInputError(host.text("no_real_timers"))
     if command == "table" and live and len(people(host.settings)) < 2:
         return Menu(host, "table")
     if command == "practice":

@@ -12,7 +12,7 @@ from .language import Language, LanguageError
 
 LONGEST_PHRASE = 200
 LONGEST_BOTCHED_CALL = 4
-"""Words. Anything longer that starts like a call is somebody's advice, and gets no reply."""
+"""Words. Anything longer that starts like a call is advice, unless it is all about colours."""
 
 Fillers = Sequence[tuple[str, Value]]
 
@@ -80,16 +80,28 @@ class Phrasebook:
             self._wordings = {each: text for text, each in reversed(self.phrases(Scope).items())}
         return self._wordings.get(command, str(command))
 
-    def seems_a_call(self, text: str) -> bool:
-        words = tidy(text).split()
-        opens = any(words[: len(call.split())] == call.split() for call in self.call_words)
-        return opens and len(words) <= LONGEST_BOTCHED_CALL
+    def seems_a_call(self, text: str, scopes: Sequence[Scope]) -> bool:
+        """Whether words that are no command were meant as a card call or a swap, and so need a reply."""
+        words = _key(text[:LONGEST_PHRASE]).split()
+
+        def strangers(scope: Scope) -> int:
+            known = {word for phrase in self._index(scope) for word in phrase.split()}
+            return sum(word not in known for word in words)
+
+        if Scope.SWAP in scopes and len(words) > 2 and strangers(Scope.SWAP) <= 1:
+            return True
+        opens = any(words[: len(call.split())] == _key(call).split() for call in self.call_words)
+        return (
+            Scope.CALLS in scopes
+            and opens
+            and (len(words) <= LONGEST_BOTCHED_CALL or strangers(Scope.BARE) <= 1)
+        )
 
     def _parse_both_sides(self, words: list[str]) -> Command | None:
-        index = self._index(Scope.SWAP)
+        index, joiners = self._index(Scope.SWAP), list(map(_key, self.language.words["with"]))
         for cut in range(1, len(words)):
-            halves = (index.get(" ".join(part)) for part in (words[:cut], words[cut:]))
-            given = {half.form: half.values for half in halves if half}
+            parts = (words[:cut], words[cut + (words[cut] in joiners) :])
+            given = {half.form: half.values for part in parts if (half := index.get(" ".join(part)))}
             if given.keys() == {Form.GIVE_LEFT, Form.GIVE_RIGHT}:
                 return Command(Form.SWAP, given[Form.GIVE_LEFT] + given[Form.GIVE_RIGHT], Scope.SWAP)
         return None

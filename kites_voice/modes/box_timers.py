@@ -3,7 +3,7 @@
 from functools import partial
 from math import hypot, inf
 
-from kites_voice.language import Press
+from kites_voice.language import CARD_CALLS, Press
 from kites_voice.rules import Colour, Event, corrections, events
 
 from .mode import Beat, Heard
@@ -44,16 +44,21 @@ class BoxTimersGame(TableGame):
         self._doubt(colour, GLANCE_ERROR * self.game.sand[colour].length)
 
     def pause(self, at: float) -> None:
-        was_running = self.match.running
-        super().pause(at)
-        if was_running:
+        if self.match.running:
             self.host.remark("lay_timers_down")
+        super().pause(at)
+
+    def resume(self) -> None:
+        if self.match.paused and not self.pausing.counting_down:
+            self.host.remark("stand_timers_up")
+        super().resume()
 
     def cross_lines(self) -> None:
         self.host.say(Say(self.host.text("swap_by_hand_box"), "prompt"))
 
     def interrupt(self, since: float) -> None:
         """Real sand cannot be paused, and flips may have been missed."""
+        self._play_waiting_half()
         if self.match.running:
             self._lose_track()
 
@@ -72,7 +77,7 @@ class BoxTimersGame(TableGame):
             self.match.doubt = dict.fromkeys(Colour, inf)
 
     def handle(self, heard: Heard) -> None:
-        if self.microphone_closed:
+        if self.microphone_closed and heard.command.form in CARD_CALLS:
             self._end_silence()
         else:
             super().handle(heard)

@@ -114,7 +114,7 @@ class DealtGame(GameMode):
             self.play(play, heard.start)
         else:
             self._asked_which = self.game
-            singles = [self.host.language.card(each.card) for each in self._plays_for_white()]
+            singles = [self.host.language.play(each) for each in self._plays_for_white()]
             self.host.refuse("ambiguous", "which_for_white", cards=self.host.language.either(singles))
 
     def would_accept(self, command: Command) -> bool:
@@ -206,7 +206,7 @@ class DealtGame(GameMode):
                 if self.setup.is_bot(seat):
                     host.say(Say(host.text("bot_plays", name=names[seat], play=play), "reply", Urgency.NEXT))
                 elif self.match.turns[-1].before.is_silent:
-                    host.say(Say(host.text("choice", choice=play), "reply", Urgency.NEXT))
+                    host.say(Say(host.text("played", choice=play), "reply", Urgency.NEXT))
             case events.Drew(seat, EventCard.STORM):
                 host.cue("storm")
                 host.say(Say(host.text("storm_drawn", name=names[seat]), "reply"))

@@ -171,6 +171,7 @@ class Dialogue(Mode):
         answer = yield Expect(
             self.host.text(key, **slots),
             (YES, NO).__contains__,
+            keys={1: YES, 2: NO},
             default=YES if default else NO,
             key_help=self.host.text("keys_yes_no"),
         )

@@ -39,7 +39,7 @@ class Evening:
             return
         if command:
             self._obey(Heard(command, start, end, spoken=True))
-        elif Scope.CALLS in self.scopes and self.host.phrasebook.seems_a_call(words):
+        elif self.host.phrasebook.seems_a_call(words, self.scopes):
             self.mode.not_understood()
         else:
             self.mode.overhear(words)
@@ -102,14 +102,14 @@ class Evening:
         return self.host.confirmation is not None and self.host.now < self.host.confirmation.lapses_at
 
     def _yes_or_no(self, key: str) -> Command | None:
-        """While such a question is open, the first letters of yes and no answer it, as do 1 and 2."""
-        if not (self._confirming() or self.mode.asks_yes_or_no):
-            return None
+        """While such a question is open, the first letters of yes and no answer it."""
         phrases = self.host.language.commands[Scope.ALWAYS]
-        keys = {"1": Form.YES, "2": Form.NO} | {phrases[form][0][:1]: form for form in (Form.YES, Form.NO)}
-        if self._confirming():
-            keys |= {"enter": Form.YES, "escape": Form.NO}
-        return Command(keys[key]) if key in keys else None
+        keys = {phrases[form][0][:1]: form for form in (Form.YES, Form.NO)}
+        if key in keys and (self._confirming() or self.mode.asks_yes_or_no):
+            return Command(keys[key])
+        # Any other key means that the player has moved on, and the next Y is yellow again.
+        self.host.confirmation = None
+        return None
 
     # Commands
 
@@ -132,6 +132,8 @@ class Evening:
             host.remark("carrying_on")
         elif not self._obey_anywhere(heard):
             self.mode.handle(heard)
+        if host.confirmation and not heard.spoken:
+            host.remark("keys_yes_no")
 
     def _obey_anywhere(self, heard: Heard) -> bool:
         host, command = self.host, heard.command

@@ -179,7 +179,7 @@ class GameMode(Mode):
             self.press(Press.SWITCH, at)
 
     def foresee(self, command: Command) -> None:
-        if self.match.running and self.would_accept(command):
+        if self.match.running and self._clicked_for is not self.game and self.would_accept(command):
             self.click()
             self._clicked_for = self.game
 

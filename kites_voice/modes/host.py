@@ -93,7 +93,9 @@ class Host:
     def refuse(self, reason: Refusal, key: str, /, **slots: object) -> None:
         self.log("refused", reason=reason)
         self.cue("refused")
-        self.remark(key, **slots)
+        line = Say(self.text(key, **slots), "reply", Urgency.NEXT)
+        # After "Sorry?", what a player wants repeated is the prompt.
+        (self.emit if reason == "not_understood" else self.say)(line)
 
     def confirm(self, question: str, action: Callable[[], None]) -> None:
         self.confirmation = Confirmation(action, self.now + CONFIRM_WITHIN)

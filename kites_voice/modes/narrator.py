@@ -51,7 +51,9 @@ class Narrator:
                 self._while_finale_is(False, host.text(key, count=pile, left=round(white or 0)))
             case events.Finale():
                 host.cue("finale")
-                self._while_finale_is(True, host.text("finale"))
+                self._while_finale_is(
+                    True, host.text("finale_guess" if self._match.game.pile_is_guess else "finale")
+                )
             case events.Silence(True):
                 self._silence.begin(self._setup.names[min(self._match.game.airplanes)])
             case events.Silence(False):

@@ -19,6 +19,7 @@ class Swaps:
     def __init__(self, mode: GameMode) -> None:
         self._mode, self._host = mode, mode.host
         self._explained = False
+        self._received: set[tuple[int, Kite]] = set()
         self._tell_gifts = False
 
     def prompt(self) -> str:
@@ -54,10 +55,20 @@ class Swaps:
             case events.SwapDue() if setup.people and not (self._explained or self._mode.microphone_closed):
                 self._explained = True
                 host.speech(host.text("swap_how"))
-            case events.Gave(seat, to, card) if self._tell_gifts and {seat, to} & set(setup.people):
+            case events.Played():
+                self._received.clear()
+            case events.Gave(seat, to, card):
+                self._received.add((to, card))
+                if not (self._tell_gifts and {seat, to} & set(setup.people)):
+                    return
                 host.say(
                     Say(host.text("gave", name=setup.names[seat], to=setup.names[to], card=card), "reply")
                 )
+
+    def _spare_card(self, game: Game) -> Kite:
+        """Handing back what was just received would be no swap at all."""
+        kites = game.kites(game.to_act)
+        return card_to_give([kite for kite in kites if (game.to_act, kite) not in self._received] or kites)
 
     def _sides_owed(self) -> list[Side]:
         game = self._mode.game
@@ -72,7 +83,7 @@ class Swaps:
             happened: list[Event] = []
             for side, card in gifts.items():
                 if game.to_act == giver:
-                    game, more = turns.give(game, side, card or card_to_give(game.kites(giver)))
+                    game, more = turns.give(game, side, card or self._spare_card(game))
                     happened += more
             return game, happened
 

@@ -2,15 +2,17 @@
 
 from functools import partial
 
-from kites_voice.language import LEVELS, Command, Form, Scope, card_call
+from kites_voice.language import LEVELS, Command, Form, Press, Scope, card_call
 from kites_voice.rules import (
     KITE_COLOURS,
+    UNSEEN,
     Colour,
     Event,
     EventCard,
     Game,
     Kite,
     Play,
+    Side,
     Step,
     corrections,
     events,
@@ -20,21 +22,22 @@ from kites_voice.rules import (
 from .calls import play_called
 from .game import GameMode
 from .host import Host
-from .mode import Heard
+from .mode import Beat, Heard
 from .outputs import Say, Urgency
 from .setup import Dealer, Setup
 from .switch import Choice
+from .table_calls import TableCalls, flipped_colour
 
-SAME_CALL = 1.5
-"""Seconds within which the same call is an echo by an eager table, not another card."""
-SAME_CARD = 1.0
-"""Seconds within which a second "flip" names the other colour of one card."""
+CORRECTIONS = (Form.FIX, Form.SAND_IS, Form.PILE_HAS, Form.PILE_EMPTY, Form.WE_WON, Form.RAN_OUT)
+LAST_CARD_GRACE = 6.0
+"""Seconds to wait for one more call when the number of cards was only an estimate."""
 
 
 class TableGame(GameMode):
     def __init__(self, host: Host, dealer: Dealer, setup: Setup | None = None) -> None:
         super().__init__(host, dealer, setup)
-        self._last_call: tuple[Heard, Game] | None = None
+        self._calls = TableCalls()
+        self._counted_out: Game | None = None
 
     @property
     def scopes(self) -> tuple[Scope, ...]:
@@ -59,45 +62,76 @@ class TableGame(GameMode):
     def may_go_on(self) -> set[Command]:
         return {card_call([colour]) for colour in KITE_COLOURS}
 
+    @property
+    def at_rest(self) -> bool:
+        return super().at_rest and self._calls.half is None and self._counted_out is not self.game
+
+    def tick(self, beat: Beat) -> None:
+        now = self.host.now
+        ran_out = self.game.sand.run_out(self.match.sand_time(now)) is not None and not self.game.box_timers
+        if ran_out or self._calls.is_due(now, beat.utterance_since):
+            self._play_waiting_half()
+        if self._counted_out is self.game and (ran_out or now > self.match.changed_at + LAST_CARD_GRACE):
+            self.change(lambda game, _: turns.end(game, events.Won()), now)
+        super().tick(beat)
+
+    def press(self, key: Press, at: float) -> None:
+        self._play_waiting_half()
+        super().press(key, at)
+
+    def interrupt(self, since: float) -> None:
+        self._play_waiting_half()
+        super().interrupt(since)
+
     # Calls
 
     def handle(self, heard: Heard) -> None:
-        if self._repeats_last_call(heard) or self._correct(heard.command, heard.start):
+        if self._calls.is_echo(heard):
             return
-        super().handle(heard)
+        pair = self._calls.pair_with(heard)
+        if pair and self.would_accept(pair.command):
+            self._calls.half = pair
+            self.host.remark("choice", choice=self.host.text("choice_with", colour=flipped_colour(heard)))
+            self._play_waiting_half()
+            return
+        self._play_waiting_half()
+        before = self.game
+        if not self._correct(heard.command, heard.start):
+            super().handle(heard)
+        if self.game is before and self._calls.half is None:
+            self._calls.forget()
 
     def call_card(self, heard: Heard) -> None:
-        before, play = self.game, play_called(heard.command)
-        if other := self._completes_last_flip(heard):
-            self._fix(other, heard.start, undoable=False)
-            self._last_call = None
+        if (colour := flipped_colour(heard)) and self.would_accept(heard.command):
+            self._calls.half = heard
+            self.foresee(heard.command)
+            self._read_back(colour)
+        else:
+            self.play(play_called(heard.command), heard.start)
+
+    def _play_waiting_half(self) -> None:
+        if half := self._calls.half:
+            self.play(play_called(half.command), half.start)
+            self._calls.half = None
+
+    def play(self, play: Play, began: float, *, by_person: bool = True) -> None:
+        if not (self.game.pile_is_guess and self.game.cards_left == 1):
+            super().play(play, began)
             return
-        self.play(play, heard.start)
-        if self.game is not before:
-            self._last_call = (heard, self.game)
-
-    def _recent_call(self, heard: Heard, within: float) -> Heard | None:
-        if self._last_call is None or not heard.spoken:
-            return None
-        last, game = self._last_call
-        return last if game is self.game and last.spoken and heard.start - last.end <= within else None
-
-    def _repeats_last_call(self, heard: Heard) -> bool:
-        last = self._recent_call(heard, SAME_CALL)
-        return last is not None and last.command == heard.command
-
-    def _completes_last_flip(self, heard: Heard) -> Colour | None:
-        last = self._recent_call(heard, SAME_CARD)
-        commands = (last.command, heard.command) if last else ()
-        singles = [
-            each.values[0] for each in commands if each.scope is Scope.FLIPS and each.form is Form.PLAY
-        ]
-        colours = [each.colours[0] for each in singles if isinstance(each, Kite) and each.is_single]
-        return colours[1] if len(colours) == 2 else None
+        # There may be more cards than we think, so the next player is given the benefit of the doubt.
+        before, following = self.game, self.game.neighbour(self.game.turn, Side.LEFT)
+        self.change(
+            lambda game, now: turns.play(game.with_card(following, UNSEEN), play, now), began, undoable=True
+        )
+        if self.game is not before and self.in_play:
+            self._counted_out = self.game
+            self.narrator.withdraw_prompt()
+            self.host.remark("last_by_my_count")
 
     def narrate(self, event: Event) -> None:
         if isinstance(event, events.Played):
-            self._read_back(Colour.WHITE if event.play.for_white else event.play)
+            if self._calls.half is None:
+                self._read_back(Colour.WHITE if event.play.for_white else event.play)
             if event.play.card is EventCard.CROSSED_LINES and self.in_play:
                 self.cross_lines()
         super().narrate(event)
@@ -107,7 +141,9 @@ class TableGame(GameMode):
         self.host.say(Say(self.host.text("swap_by_hand"), "prompt", Urgency.NEXT))
 
     def _read_back(self, called: Play | Colour) -> None:
-        self.host.say(Say(self.host.text("choice", choice=called), "reply", Urgency.NEXT))
+        # Under an airplane the bare colours would sound like the switch's next step.
+        key = "played" if self.microphone_closed and called != Play(EventCard.AIRPLANE) else "choice"
+        self.host.say(Say(self.host.text(key, choice=called), "reply", Urgency.NEXT))
 
     # Putting it right
 
@@ -123,7 +159,7 @@ class TableGame(GameMode):
             case Command(_, (Colour() as colour, *_)) if colour not in self.game.sand.colours:
                 self.host.refuse("not_allowed", "no_such_timer")
             case Command(Form.FIX, (Colour() as colour,)):
-                self._fix(colour, at, undoable=True)
+                self._fix(colour, at)
             case Command(Form.SAND_IS, (Colour() as colour, str(level))):
                 self.set_sand(colour, LEVELS[level], at)
             case Command(Form.PILE_HAS, (int(cards),)):
@@ -136,12 +172,9 @@ class TableGame(GameMode):
                 self.host.confirm(self.host.text("confirm_loss", colour=colour), lambda: self._lose(colour))
         return True
 
-    def _fix(self, colour: Colour, at: float, *, undoable: bool) -> None:
-        if colour in self.game.sand.colours:
-            self._read_back(colour)
-            self.change(lambda game, now: turns.flip(game, [colour], now), at, undoable=undoable)
-        else:
-            self.host.refuse("not_allowed", "no_such_timer")
+    def _fix(self, colour: Colour, at: float) -> None:
+        self._read_back(colour)
+        self.change(lambda game, now: turns.flip(game, [colour], now), at, undoable=True)
 
     def set_sand(self, colour: Colour, share: float, at: float) -> None:
         self.change(lambda game, now: corrections.set_sand(game, colour, share, now), at, undoable=True)
@@ -195,6 +228,3 @@ class TableGame(GameMode):
 
     def _take(self, play: Play) -> None:
         self.play(play, self.host.now)
-
-
-CORRECTIONS = (Form.FIX, Form.SAND_IS, Form.PILE_HAS, Form.PILE_EMPTY, Form.WE_WON, Form.RAN_OUT)

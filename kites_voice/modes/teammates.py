@@ -48,7 +48,7 @@ class Teammates:
         match = self._match
         advice = advise(match.view(at), match.turn_seconds(), self._host.settings.bot_skill)
         if advice.wait and self._delays < MOST_DELAYS and not match.pace.untimed and not self._hurried():
-            if not self._delays:
+            if not (self._delays or match.game.is_silent):
                 self._host.remark("bot_waits", name=self._setup.names[match.game.turn])
             self._delays += 1
             self._due, self._not_before = None, self._host.now + match.turn_seconds() / 2

@@ -18,7 +18,6 @@ from kites_voice.sound import (
 from kites_voice.storage import Settings
 
 PRIORITIES = {Urgency.WAIT: Priority.WAIT, Urgency.NEXT: Priority.NEXT, Urgency.CUT_IN: Priority.CUT_IN}
-READING_RATE = 5000
 
 
 class Speaker:
@@ -45,7 +44,7 @@ class Speaker:
         settings, voice = self._host.settings, self._voice
         if settings is not self._settings:
             self._settings = settings
-            self._silent.words_per_minute = READING_RATE if self._text_only else settings.speech_rate
+            self._silent.words_per_minute = settings.speech_rate
             self.mixer.volumes = Volumes(settings.voice_volume, settings.tone_volume)
             if voice:
                 voice.change(name=settings.voice, words_per_minute=settings.speech_rate)
@@ -53,6 +52,8 @@ class Speaker:
 
     def take(self, output: Say | Cue | StopTalking) -> None:
         match output:
+            case Say(text, kind, _, still_true) if self._text_only:
+                self.announcer.say(Line(text, (), still_true=still_true, kind=kind))
             case Say(text, kind, urgency, still_true, firm, sound):
                 line = Line(text, fragments(text), PRIORITIES[urgency], still_true, firm, sound, kind)
                 self.announcer.say(line)

@@ -162,10 +162,10 @@ def without_sound(*arguments, typed):
 @pytest.mark.skipif(sys.platform != "linux", reason="only ALSA lets a test hide the sound devices")
 class TestWithNoSoundDevice:
     def test_it_says_so_and_plays_as_text_by_keyboard(self, home):
-        done = without_sound("play", "--players", "2", "--pace", "untimed", typed="\n1\nlast plays\n")
+        done = without_sound("play", "--players", "2", "--pace", "untimed", typed="\ntimers\n1\nlast plays\n")
         assert (done.returncode, done.stderr) == (0, "")
-        assert done.stdout.startswith("There is no sound device")
-        assert " played " in done.stdout
+        assert "There is no sound device" in done.stdout
+        assert "White 58." in done.stdout and " played " in done.stdout
         assert not (home / "models").exists()
 
     def test_a_broken_settings_file_is_reported_and_never_overwritten(self, home):

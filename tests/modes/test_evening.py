@@ -184,7 +184,7 @@ def test_juggling_adds_timers_until_all_six_are_up():
     answered = 0
     while not table.ended:
         table.wait(0.5)
-        warnings = [text for text in table.said if text.endswith("lower.")]
+        warnings = [text for text in table.said if text.endswith("very low.")]
         for warning in warnings[answered:]:
             table.blurt(f"play {warning.split()[0]}")
         answered = len(warnings)

@@ -40,8 +40,9 @@ def test_a_play_is_logged_and_the_next_player_is_prompted():
         ("play blue", "not_allowed", "Anna has no blue."),
         ("play orange", "not_allowed", "Anna has no single orange."),
         ("play storm", "not_allowed", "Anna has no storm."),
-        ("play green", "not_understood", "Say again?"),
-        ("play white", "ambiguous", "Which card: red, yellow, or purple?"),
+        ("play green", "not_understood", "Sorry?"),
+        ("play red with blue for white", "not_understood", "Sorry?"),
+        ("play white", "ambiguous", "Red for white, yellow for white, or purple for white?"),
         ("undo", "not_allowed", "Nothing to undo."),
     ],
 )
@@ -117,7 +118,7 @@ def test_warnings_come_once_per_level_scaled_by_the_pace():
     assert [(low["level"], round(low["left"])) for low in table.events("low")] == [(1, 24), (2, 14), (3, 6)]
     assert [text for kind, text in table.captions if kind == "warning"] == [
         "White low.",
-        "White lower.",
+        "White very low.",
         "White now!",
     ]
 
@@ -234,10 +235,12 @@ def test_crossed_lines_by_voice():
     )
     left = table.left("white")
     assert table.say("left yellow, right yellow") == "Anna has no single yellow."
-    assert table.say("left yellow, right red with yellow").startswith("Ben, swap: red with yellow,")
+    assert table.say("left green right yellow") == "Sorry?"
+    assert table.say("left yellow and right red with yellow").startswith("Ben, swap: red with yellow,")
     table.wait(100)
     assert table.left("white") == left
-    assert table.say("you choose").count("Ben gives Anna") == 2
+    gifts = table.say("you choose")
+    assert gifts.count("Ben gives Anna") == 2 and "Anna: yellow." not in gifts
     table.wait(1)
     assert table.left("white") < left
     assert [table.match.game.holds(seat) for seat in (0, 1)] == [5, 5]
@@ -274,6 +277,16 @@ def test_leaving_a_game_needs_a_yes(words):
     table.say(words)
     table.say("yes")
     assert table.evening.mode is not game or table.evening.over
+
+
+def test_card_keys_never_answer_a_question():
+    table = started()
+    table.press("q")
+    table.press("r", "y")
+    assert table.values("played", "card") == ["red yellow"] and not table.evening.over
+    assert table.press("q").endswith("Press Y or N.")
+    table.press("y")
+    assert table.evening.over
 
 
 @pytest.mark.parametrize("skill", ["beginner", "expert"])

@@ -44,9 +44,44 @@ def test_two_flips_within_a_second_are_one_card_and_one_undo():
     table.blurt("flip red")
     table.wait(0.7)
     table.blurt("flip blue")
-    assert (len(table.events("played")), table.values("flipped", "timer")) == (1, ["white", "red", "blue"])
+    table.wait(0.5)
+    table.blurt("flip blue")
+    table.wait(2)
+    assert (table.values("played", "card"), table.said[-3:]) == (["red blue"], ["Red.", "With blue.", "Ben."])
     table.say("undo")
     assert list(table.match.left(table.now)) == ["white"]
+
+
+@pytest.mark.parametrize(
+    "calls", [["play red"] * 3, ["fix red"] * 2, ["play white", "play yellow for white"]]
+)
+def test_every_kind_of_echo_flips_once(calls):
+    table = started()
+    table.wait(20)
+    for words in calls:
+        table.blurt(words)
+        table.wait(1)
+    assert len(table.events("flipped")) == 2
+
+
+def test_a_lone_flip_counts_from_when_it_was_said_even_on_the_last_grain():
+    table = started()
+    table.blurt("play red")
+    table.until(lambda: table.left("red") < 0.3)
+    table.blurt("flip red")
+    said_at = table.now
+    table.wait(2)
+    assert table.values("played", "at")[1:] == [said_at] and not table.ended
+
+
+def test_more_cards_than_the_easy_estimate_are_still_played_and_then_the_game_is_won():
+    table = started("--easy --timers real")
+    for count in range(28):
+        table.blurt("play red" if count % 2 else "play blue")
+        table.wait(2)
+    assert (len(table.events("played")), table.ended) == (28, False)
+    table.wait(5)
+    assert table.events("won")
 
 
 def test_corrections():
@@ -99,7 +134,7 @@ class TestBoxTimers:
         table = started("--timers real")
         table.wait(300)
         assert [text for text in table.said if text.startswith("How")] == [
-            "How is white? Full, half, or did it run out?"
+            "How is white? Tell me like this: white is half, or: white ran out."
         ]
         assert not table.ended and not table.evening.mode.alarms()
         assert table.say("timers").endswith("Unknown: white.")
@@ -146,6 +181,7 @@ class TestBoxTimers:
         table.wait(80)
         table.say("play red")
         assert len(table.events("hushed")) == 1 and not table.events("low")
+        assert table.press("k") == "52 cards to play, 37 in the pile."
         assert "lost track" in table.press("space")
         assert table.values("silence", "on") == [True, False]
         assert table.say("cards left") == "49 cards to play, 34 in the pile."

@@ -27,7 +27,7 @@ SAMPLES = Path(__file__).with_name("formats")
 RESULT = Result("a", "2026-01-02", "play", "voice", False, 0, 2, 7, 100.0)
 
 CLEAN = {
-    read_settings: 'format = 1\nplayers = ["Zoë", "Ben"]\npace = "1.5"\neasy = true\n\n[timer_lengths]\nred = 31.5\n',
+    read_settings: 'format = 1\nplayers = ["Zoë", "Ben"]\npace = "1.5"\n\n[timer_lengths]\nred = 31.5\n',
     read_script: "0 start\n2.5 play red\n4 key space\n",
     read_deck: "red\nred blue\ncrossed lines\n",
 }
