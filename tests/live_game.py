@@ -15,7 +15,9 @@ class LiveGame:
         self.room, self._log, self._output = room, folder / "log.jsonl", folder / "output.txt"
         command = [*wrapper, sys.executable, "-m", "kites_voice", *arguments, "--log", str(self._log)]
         with self._output.open("wb") as output:
-            self.process = subprocess.Popen(command, env=room.env, stdin=subprocess.PIPE, stdout=output, stderr=output)
+            self.process = subprocess.Popen(
+                command, env=room.env, stdin=subprocess.PIPE, stdout=output, stderr=output
+            )
 
     def __enter__(self):
         return self

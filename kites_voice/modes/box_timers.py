@@ -38,10 +38,8 @@ class BoxTimersGame(TableGame):
             doubt = self.match.doubt.get(event.colour)
             # A flip that is a second late takes a second off one end and adds one to the other.
             self._doubt(event.colour, CALL_ERROR if doubt is None else hypot(doubt, 2 * CALL_ERROR))
-
-    def set_sand(self, colour: Colour, share: float, at: float) -> None:
-        super().set_sand(colour, share, at)
-        self._doubt(colour, GLANCE_ERROR * self.game.sand[colour].length)
+        elif isinstance(event, events.SandTold):
+            self._doubt(event.colour, GLANCE_ERROR * self.game.sand[event.colour].length)
 
     def pause(self, at: float) -> None:
         if self.match.running:
@@ -77,10 +75,21 @@ class BoxTimersGame(TableGame):
             self.match.doubt = dict.fromkeys(Colour, inf)
 
     def handle(self, heard: Heard) -> None:
-        if self.microphone_closed and heard.command.form in CARD_CALLS:
+        if heard.command.form not in CARD_CALLS:
+            super().handle(heard)
+        elif self.microphone_closed:
             self._end_silence()
         else:
+            self._catch_up(heard.start)
             super().handle(heard)
+
+    def _catch_up(self, at: float) -> None:
+        """A card has been played, so the real game is running, whether or not anyone told us."""
+        if not self.game.started:
+            self.start(at)
+            self._doubt(Colour.WHITE, self.game.sand[Colour.WHITE].length)
+        elif self.match.paused:
+            self.pausing.resume()
 
     def press(self, key: Press, at: float) -> None:
         if self.microphone_closed and not self.match.paused:

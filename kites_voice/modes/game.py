@@ -297,7 +297,7 @@ class GameMode(Mode):
 
     def follow(self, event: Event) -> None:
         """Keep our own books in step with the game."""
-        if isinstance(event, events.Flipped):
+        if isinstance(event, events.Flipped | events.SandTold):
             self.warnings.forget(event.colour)
 
     def narrate(self, event: Event) -> None:

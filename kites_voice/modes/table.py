@@ -1,8 +1,6 @@
 """`table`: the cards are physical, so the game counts calls and lets the players put it right."""
 
-from functools import partial
-
-from kites_voice.language import LEVELS, Command, Form, Press, Scope, card_call
+from kites_voice.language import Command, Press, Scope, card_call
 from kites_voice.rules import (
     KITE_COLOURS,
     UNSEEN,
@@ -10,11 +8,8 @@ from kites_voice.rules import (
     Event,
     EventCard,
     Game,
-    Kite,
     Play,
     Side,
-    Step,
-    corrections,
     events,
     turns,
 )
@@ -27,8 +22,9 @@ from .outputs import Say, Urgency
 from .setup import Dealer, Setup
 from .switch import Choice
 from .table_calls import TableCalls, flipped_colour
+from .table_corrections import CORRECTIONS, correct
+from .table_switch import first_choices
 
-CORRECTIONS = (Form.FIX, Form.SAND_IS, Form.PILE_HAS, Form.PILE_EMPTY, Form.WE_WON, Form.RAN_OUT)
 LAST_CARD_GRACE = 6.0
 """Seconds to wait for one more call when the number of cards was only an estimate."""
 
@@ -83,8 +79,6 @@ class TableGame(GameMode):
         self._play_waiting_half()
         super().interrupt(since)
 
-    # Calls
-
     def handle(self, heard: Heard) -> None:
         if self._calls.is_echo(heard):
             return
@@ -96,7 +90,9 @@ class TableGame(GameMode):
             return
         self._play_waiting_half()
         before = self.game
-        if not self._correct(heard.command, heard.start):
+        if heard.command.form in CORRECTIONS:
+            correct(self, heard.command, heard.start)
+        else:
             super().handle(heard)
         if self.game is before and self._calls.half is None:
             self._calls.forget()
@@ -134,6 +130,8 @@ class TableGame(GameMode):
                 self._read_back(Colour.WHITE if event.play.for_white else event.play)
             if event.play.card is EventCard.CROSSED_LINES and self.in_play:
                 self.cross_lines()
+        elif isinstance(event, events.SandTold):
+            self.host.remark("sand_set", colour=event.colour, count=round(event.left))
         super().narrate(event)
 
     def cross_lines(self) -> None:
@@ -145,86 +143,5 @@ class TableGame(GameMode):
         key = "played" if self.microphone_closed and called != Play(EventCard.AIRPLANE) else "choice"
         self.host.say(Say(self.host.text(key, choice=called), "reply", Urgency.NEXT))
 
-    # Putting it right
-
-    def _correct(self, command: Command, at: float) -> bool:
-        """Returns whether the command was a correction."""
-        match command:
-            case Command(Form.TURN_IS, (str(name),)):
-                self._set_turn(self.setup.names.index(name), at)
-            case Command(form) if form not in CORRECTIONS:
-                return False
-            case _ if not self.ready_for_move(while_paused=True):
-                pass
-            case Command(_, (Colour() as colour, *_)) if colour not in self.game.sand.colours:
-                self.host.refuse("not_allowed", "no_such_timer")
-            case Command(Form.FIX, (Colour() as colour,)):
-                self._fix(colour, at)
-            case Command(Form.SAND_IS, (Colour() as colour, str(level))):
-                self.set_sand(colour, LEVELS[level], at)
-            case Command(Form.PILE_HAS, (int(cards),)):
-                self._set_pile(cards, at)
-            case Command(Form.PILE_EMPTY):
-                self._set_pile(0, at)
-            case Command(Form.WE_WON):
-                self.change(lambda game, _: turns.end(game, events.Won()), at, undoable=True)
-            case Command(Form.RAN_OUT, (Colour() as colour,)):
-                self.host.confirm(self.host.text("confirm_loss", colour=colour), lambda: self._lose(colour))
-        return True
-
-    def _fix(self, colour: Colour, at: float) -> None:
-        self._read_back(colour)
-        self.change(lambda game, now: turns.flip(game, [colour], now), at, undoable=True)
-
-    def set_sand(self, colour: Colour, share: float, at: float) -> None:
-        self.change(lambda game, now: corrections.set_sand(game, colour, share, now), at, undoable=True)
-        self.warnings.forget(colour)
-        self.host.remark("sand_set", colour=colour, count=round(share * self.game.sand[colour].length))
-
-    def _set_pile(self, cards: int, at: float) -> None:
-        announced = bool(self.game.pile) and not cards
-        self.change(lambda game, _: corrections.set_pile(game, cards), at, undoable=True)
-        if not announced:
-            self.host.remark("cards_left", count=self.game.cards_left, pile=cards)
-
-    def _set_turn(self, seat: int, at: float) -> None:
-        def set_turn(game: Game, now: float) -> Step:
-            game, happened = corrections.set_turn(game, seat)
-            return game, happened if game.started else []
-
-        if not self.game.started or self.ready_for_move(while_paused=True):
-            self.change(set_turn, at, undoable=self.game.started)
-            if not self.match.running:
-                self.host.remark("whose_turn", name=self.setup.names[seat])
-
-    def _lose(self, colour: Colour) -> None:
-        if self.in_play:
-            loss = events.Lost(colour, self.game.cards_left)
-            self.change(lambda game, _: turns.end(game, loss), self.host.now, undoable=True)
-
-    # One switch
-
     def switch_choices(self) -> list[Choice]:
-        language, settings = self.host.language, self.host.settings
-        colours = [
-            Choice(language.name("colours", each), partial(self._first_colour, each))
-            for each in self.game.sand.colours
-        ]
-        # An airplane is on the table, so there are event cards whatever the settings say.
-        counts = (settings.storms, settings.lines, settings.airplanes)
-        in_deck = [card for card, count in zip(EventCard, counts, strict=True) if count or not any(counts)]
-        return colours + [Choice(language.card(card), partial(self._take, Play(card))) for card in in_deck]
-
-    def _first_colour(self, first: Colour) -> None:
-        if first is Colour.WHITE:
-            self._take(play_called(card_call([first])))
-            return
-        self.click()
-        seconds = [each for each in self.game.sand.colours if each not in (first, Colour.WHITE)]
-        labelled = {self.host.text("choice_only", colour=first): Kite.of(first)}
-        labelled |= {self.host.text("choice_with", colour=each): Kite.of(first, each) for each in seconds}
-        cards = [Choice(label, partial(self._take, Play(kite))) for label, kite in labelled.items()]
-        self.switch.offer([*cards, Choice(self.host.text("choice_back"), self.prompt)])
-
-    def _take(self, play: Play) -> None:
-        self.play(play, self.host.now)
+        return first_choices(self)

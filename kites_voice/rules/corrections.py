@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from .cards import UNSEEN, Colour
-from .events import Event, Finale, Silence, TurnBegan
+from .events import Event, Finale, SandTold, Silence, TurnBegan
 from .game import HAND_SIZE, Game, Side
 from .turns import Step, begin_turn
 
 
 def set_sand(game: Game, colour: Colour, share: float, now: float) -> Step:
-    return replace(game, sand=game.sand.with_left(colour, share * game.sand[colour].length, now)), []
+    left = share * game.sand[colour].length
+    return replace(game, sand=game.sand.with_left(colour, left, now)), [SandTold(colour, left)]
 
 
 def set_pile(game: Game, cards: int) -> Step:

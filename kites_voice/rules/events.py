@@ -31,6 +31,14 @@ class Flipped:
 
 
 @dataclass(frozen=True)
+class SandTold:
+    """A player said how one of the timers stands."""
+
+    colour: Colour
+    left: float
+
+
+@dataclass(frozen=True)
 class Drew:
     """A drawn card became known: at once, or on its owner's next turn if it was kept secret."""
 
@@ -85,6 +93,7 @@ Event = (
     Started
     | Played
     | Flipped
+    | SandTold
     | Drew
     | FinaleNear
     | Finale

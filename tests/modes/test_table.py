@@ -175,6 +175,13 @@ class TestBoxTimers:
         assert table.left("white") == pytest.approx(60 - (table.now - began))
         assert not table.events("paused") and not table.events("refused")
 
+    def test_a_call_starts_or_resumes_the_game_when_nobody_said_so(self):
+        table = Table("table --players 2 --timers real")
+        assert "How is white?" in table.say("play red")
+        table.say("pause")
+        table.say("play blue")
+        assert table.values("played", "card") == ["red", "blue"] and table.match.running
+
     def test_a_closed_airplane_is_guarded_until_a_key_and_then_the_timers_are_unknown(self):
         table = started("--timers real")
         table.say("airplane")

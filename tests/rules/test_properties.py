@@ -59,7 +59,7 @@ def all_cards(game):
 
 def test_the_random_games_reach_every_kind_of_event():
     kinds = {type(event) for seed in SEEDS for *_, happened in moves(seed) for event in happened}
-    assert kinds | {events.Started} == set(events.Event.__args__)
+    assert kinds | {events.Started, events.SandTold} == set(events.Event.__args__)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
