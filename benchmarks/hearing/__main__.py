@@ -1,4 +1,4 @@
-"""Measures hearing for each language and each engine that is present. Outcomes are % right / refused / wrong."""
+"""Measures hearing for each language and engine present. Outcomes are % right / refused / wrong."""
 
 import argparse
 from collections.abc import Iterator

@@ -18,8 +18,8 @@ PIPER_VOICES = ("john", "kristin", "bryce")
 ESPEAK_VARIANTS = """
 Alex Alicia Andrea Andy Annie Denis Diogo Gene Gene2 Henrique Hugo Jacky Lee Marco Mario Michael Mike Nguyen
 adam anika antonio aunty belinda benjamin boris caleb david ed edward grandma grandpa gustave iven iven3 john
-klatt klatt2 klatt3 klatt4 linda max michel miguel norbert pablo paul pedro quincy rob robert shelby steph steph2
-travis victor zac f5 f5 f5 m5 m5 m7 m7 m8
+klatt klatt2 klatt3 klatt4 linda max michel miguel norbert pablo paul pedro quincy rob robert shelby steph
+steph2 travis victor zac f5 f5 f5 m5 m5 m7 m7 m8
 """.split()  # noqa: SIM905
 ACCENTS = {"en": ["en-us", "en-us", "en-gb", "en-gb", "en-gb-x-rp", "en-gb-scotland", "en-029"], "nl": ["nl"]}
 # Texts per batch, and how often each is roughened anew. Piper is slow, but far more like a person.

@@ -62,7 +62,8 @@ class EchoCanceller:
         self._played = np.concatenate([self._played[FRAME:], loudspeaker])
         if not self._played.any():
             self._left = np.concatenate([self._left[FRAME:], microphone])
-            return Cleaned(microphone, *[_power(microphone)] * 2)
+            power = _power(microphone)
+            return Cleaned(microphone, power, power)
         self._spectra = np.roll(self._spectra, 1, axis=0)
         self._spectra[0] = np.fft.rfft(self._played[-2 * FRAME :])
         played = np.abs(self._spectra) ** 2

@@ -10,7 +10,7 @@ from kites_voice.hearing.claps import ClapDetector
 from kites_voice.hearing.frames import Frame, Framer
 from kites_voice.hearing.phrasing import Phraser
 from kites_voice.hearing.recogniser import Recogniser
-from kites_voice.hearing.stretches import END_FRAMES, GUESS_FRAMES, StretchFinder
+from kites_voice.hearing.stretches import END_FRAMES, StretchFinder
 from kites_voice.hearing.types import (
     FRAME,
     RATE,
@@ -71,12 +71,12 @@ class Listener:
 
     @property
     def speaking(self) -> bool:
-        return self._finder.current is not None and self._finder.quiet_frames < GUESS_FRAMES
+        return self._finder.speech is not None
 
     @property
     def under_way(self) -> float | None:
         """The start of the oldest utterance that has not been answered."""
-        start, speech = self._phraser.oldest_start, self._finder.current
+        start, speech = self._phraser.oldest_start, self._finder.speech
         return speech.start if start is None and speech and self._gate == "open" else start
 
     def listen_for(self, vocabulary: Vocabulary) -> None:
@@ -89,7 +89,7 @@ class Listener:
         for frame in self._framer.frames(microphone, loudspeaker, now):
             events += self._hear(frame)
         if not len(microphone):
-            events += self._phraser.advance(now, self._finder.current)
+            events += self._phraser.advance(now, self._finder.sound)
         return events + self._recogniser_news()
 
     def finish(self) -> list[Event]:
@@ -111,13 +111,10 @@ class Listener:
             return events + self._slips()
         if ended:
             self._phraser.add(ended)
-        events += self._phraser.advance(frame.end, self._finder.current)
-        if self._finder.current and self._finder.quiet_frames >= GUESS_FRAMES:
-            self._phraser.anticipate(self._finder.current)
-        return events
+        return events + self._phraser.advance(frame.end, self._finder.sound)
 
     def _slips(self) -> list[Event]:
-        speech = self._finder.current
+        speech = self._finder.speech
         if speech is None:
             return []
         if speech.start < self._last_slip + SLIP_GAP:

@@ -1,5 +1,6 @@
 """Has stretches of speech recognised, and decides which of them belong together."""
 
+import contextlib
 from collections import deque
 from collections.abc import Collection
 from concurrent.futures import Future
@@ -11,10 +12,12 @@ from kites_voice.hearing.types import Event, Hesitation, Reading, Utterance, Voc
 
 # The longest pause inside a hesitant call. Longer delays every call that might go on.
 HESITATION = 0.85
+# Seconds that it takes to notice a sound.
+NOTICE = 0.1
 # Speech this soon after talk is the same sentence ("wait, ... play red"). Longer loses more real calls.
 SAME_SENTENCE = 0.45
 # Decibels between two stretches that one speaker could have said. More ties calls to babble.
-SAME_SPEAKER = 7.0
+SAME_SPEAKER = 10.0
 # Seconds of further speech after which it cannot be the end of a hesitant call.
 LONGEST_ENDING = 1.6
 # Stretches that may wait for a slow recogniser; older ones are dropped.
@@ -53,36 +56,27 @@ class Phraser:
     def add(self, stretch: Stretch) -> None:
         self._waiting.append(stretch)
 
-    def anticipate(self, stretch: Stretch) -> None:
-        """Start on speech that has probably ended, if the recogniser has nothing else to do."""
-        if not self._blocking and stretch.frames and all(answer.done() for answer in self._readings.values()):
-            self._ask(stretch)
-
     def forget(self) -> None:
         self._waiting.clear()
         self._held = None
         self._forget_readings(keep=0)
 
-    def advance(self, now: float, speech: Stretch | None) -> list[Event]:
-        """Settle all that can be settled. `speech` is what is being said now."""
-        try:
+    def advance(self, now: float, sound: Stretch | None) -> list[Event]:
+        """Settle all that can be settled. `sound` is what is being heard now."""
+        with contextlib.suppress(_StillReadingError):
             while self._waiting:
                 self._take(self._waiting[0])
                 self._waiting.popleft()
-        except _StillReadingError:
-            pass
-        else:
-            going_on = speech and self._follows(speech) and speech.end - speech.start < LONGEST_ENDING
-            talk_going_on = speech and self._follows(speech) and self._held and self._held.reading == _TALK
-            if (
-                self._held
-                and now > self._held.stretch.end + HESITATION + 0.1
-                and not (going_on or talk_going_on)
-            ):
+            if self._held and not self._may_continue(self._held, now, sound):
                 self._release()
         self._forget_readings(keep=BACKLOG)
         events, self._events = self._events, []
         return events
+
+    def _may_continue(self, held: _Heard, now: float, sound: Stretch | None) -> bool:
+        if sound and self._follows(sound):
+            return held.reading.verdict == "talk" or sound.end - sound.start < LONGEST_ENDING
+        return now <= held.stretch.end + HESITATION + NOTICE
 
     def _take(self, stretch: Stretch) -> None:
         if self._held and self._follows(stretch) and (whole := self._continuation(self._held, stretch)):
@@ -114,8 +108,11 @@ class Phraser:
             return (
                 _Heard(whole, together) if adds and self._meaning(together) != self._meaning(alone) else None
             )
-        broken_call = before.verdict == "unclear" and alone.verdict != "phrase"
-        return _Heard(whole, together) if broken_call else None
+        if alone.verdict == "phrase" or before.verdict == "talk":
+            return None
+        # A second colour that was badly heard must not leave the first to be played alone.
+        garbled = before.verdict != "phrase" or len(together.words) > len(before.words)
+        return _Heard(whole, together) if garbled else None
 
     def _meaning(self, reading: Reading) -> str | None:
         return self.vocabulary.phrases.get(reading.words) if reading.verdict == "phrase" else None
@@ -139,16 +136,13 @@ class Phraser:
     def _read(self, stretch: Stretch) -> Reading:
         if not stretch.frames:
             return _TALK
-        answer = self._ask(stretch)
-        if not self._blocking and not answer.done():
-            raise _StillReadingError
-        return answer.result() or _TALK
-
-    def _ask(self, stretch: Stretch) -> Future[Reading | None]:
         if stretch not in self._readings:
             live = not self._blocking
             self._readings[stretch] = self._recogniser.read(stretch.samples, self.vocabulary, live=live)
-        return self._readings[stretch]
+        answer = self._readings[stretch]
+        if not self._blocking and not answer.done():
+            raise _StillReadingError
+        return answer.result() or _TALK
 
     def _forget_readings(self, keep: int) -> None:
         while len(self._readings) > keep:

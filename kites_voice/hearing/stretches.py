@@ -4,16 +4,17 @@ from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kites_voice.hearing.frames import SILENCE, Frame
 from kites_voice.hearing.types import Samples
 
 # Quiet frames that end a stretch. Fewer answer sooner, but cut sentences at commas into would-be commands.
 END_FRAMES = 9
-# Quiet frames after which recognition starts on the chance that this is the end. Fewer waste computing.
-GUESS_FRAMES = 5
-# Frames kept before the start, for soft first sounds.
-LEAD_FRAMES = 6
+# Frames kept on either side, for soft first and last sounds. More also takes in more babble.
+MARGIN_FRAMES = 6
+# Seconds of that margin kept on either side of a pause when two stretches are joined.
+JOINT = 0.15
 # About 3.5 s. Longer speech is no command and is not recognised.
 MAX_FRAMES = 110
 # Decibels under its peak at which speech counts as over. More waits out the room's ring.
@@ -22,12 +23,17 @@ DEPTH = 27.0
 # Less lets babble hold a stretch open; more cuts it at a weak syllable.
 ABOVE_BACKGROUND = 0.38
 # Decibels by which a stretch must top the background's lulls. Less sends babble to the recogniser.
-PROMINENCE = 10.0
+PROMINENCE = 12.0
 BACKGROUND_FRAMES = 100
-# A stretch needs two frames with this chance of being voice, and its loud frames must lie within REACH
-# frames of one with half that chance. Higher misses short words in noise; lower takes knocks for speech.
+# Speech has two frames with this chance of being voice. Higher misses short words in noise.
 VOICE = 0.4
+# It also has three loud frames that leftover echo raises by less than these decibels.
+# More hears a quieter player over the game, and lets the game hear itself while the filter learns.
+ECHO_AROUND = 4.0
+# Frames by which the voice detector may be early or late.
 REACH = 5
+# Decibels over the voice at which a voiceless sound is a bang, such as a card slapped down.
+BANG = 6.0
 
 
 @dataclass(frozen=True)
@@ -46,58 +52,66 @@ class Stretch:
 
     def joined(self, later: "Stretch") -> "Stretch":
         """Both as one, without most of the pause between."""
-        frames = self.frames + tuple(
-            f for f in later.frames if self.frames and f.start > self.frames[-1].start
-        )
-        fits = self.frames and later.frames and len(frames) <= MAX_FRAMES + LEAD_FRAMES + GUESS_FRAMES
+        head = tuple(frame for frame in self.frames if frame.start < self.end + JOINT)
+        tail = tuple(frame for frame in later.frames if frame.start > later.start - JOINT)
+        frames = head + tuple(frame for frame in tail if head and frame.start > head[-1].start)
+        fits = head and tail and len(frames) <= MAX_FRAMES + 2 * MARGIN_FRAMES
         return Stretch(self.start, later.end, max(self.peak, later.peak), frames if fits else ())
 
 
 class StretchFinder:
     def __init__(self) -> None:
-        self.current: Stretch | None = None
-        """The speech under way, as far as it goes."""
-        self.quiet_frames = 0
-        """How long ago that speech was last loud."""
+        self.sound: Stretch | None = None
+        """The sound under way, as far as it goes. The voice detector may take a moment to call it speech."""
+        self.speech: Stretch | None = None
+        """The same, once it is known to be speech."""
         self._frames: deque[Frame] = deque(maxlen=MAX_FRAMES + 3 * END_FRAMES)
-        self._levels: deque[float] = deque(maxlen=BACKGROUND_FRAMES)
+        self._totals: deque[float] = deque(maxlen=BACKGROUND_FRAMES)
         self._fresh = 0
+        """How many frames have come since the last end."""
 
     def forget(self) -> None:
         self._frames.clear()
         self._fresh = 0
-        self.current = None
+        self.sound = self.speech = None
 
     def add(self, frame: Frame) -> Stretch | None:
-        """Returns the stretch that this frame ends, if any."""
-        self._frames.append(frame)
-        self._levels.append(frame.total)
-        self._fresh = min(self._fresh + 1, len(self._frames))
-        self.current = self._find()
-        if self.quiet_frames < END_FRAMES:
-            return None
-        ended, self.current, self._fresh = self.current, None, 0
-        return ended
+        """Returns the speech that this frame ends, if any.
 
-    def _find(self) -> Stretch | None:
-        """The speech round the loudest frame since the last end. Louder speech thus displaces babble."""
+        The stretch is found afresh each time, from the peak so far, so a call displaces the babble before it.
+        """
+        self._frames.append(frame)
+        self._totals.append(frame.total)
         frames = list(self._frames)
-        used = len(frames) - self._fresh
-        levels = np.array([frame.level for frame in frames[used:]])
-        # A knock or a tone is loud too, but has no voice near it.
-        voices = np.array([frame.voice > VOICE / 2 for frame in frames[used:]])
-        levels[np.convolve(voices, np.ones(2 * REACH + 1))[REACH:-REACH] == 0] = SILENCE
+        self._fresh = min(self._fresh + 1, len(frames))
+        levels = _levels(frames[-self._fresh :])
         peak = float(np.sort(levels)[-3:][0])  # Not the very loudest, which may be a click.
-        lull, background = np.percentile(self._levels, [10, 25]).tolist()
+        lull, background = np.percentile(self._totals, [10, 25]).tolist()
         threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
-        loud = used + np.flatnonzero(levels >= min(threshold, peak))
+        loud = len(frames) - self._fresh + np.flatnonzero(levels >= min(threshold, peak))
         breaks = np.flatnonzero(np.diff(loud) > END_FRAMES)
         first, last = loud[breaks[-1] + 1 if len(breaks) else 0], loud[-1]
-        self.quiet_frames = len(frames) - 1 - int(last)
-        kept = tuple(frames[max(first - LEAD_FRAMES, 0) : last + 1 + GUESS_FRAMES])
-        voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + GUESS_FRAMES])
-        if voiced < 2 or last - first < 2 or peak < lull + PROMINENCE:
+
+        self.sound = self.speech = None
+        if last - first >= 2 and peak >= lull + PROMINENCE:
+            kept = frames[max(first - MARGIN_FRAMES, 0) : last + 1 + MARGIN_FRAMES]
+            fits = last - first < MAX_FRAMES
+            self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept) if fits else ())
+            voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + REACH])
+            clear = sum(frames[n].level > frames[n].total - ECHO_AROUND for n in loud[loud >= first])
+            if voiced >= 2 and clear >= 3:
+                self.speech = self.sound
+        if len(frames) - 1 - last < END_FRAMES:
             return None
-        if last - first >= MAX_FRAMES:
-            kept = ()
-        return Stretch(frames[first].start, frames[last].end, peak, kept)
+        ended, self.sound, self.speech, self._fresh = self.speech, None, None, 0
+        return ended
+
+
+def _levels(frames: list[Frame]) -> NDArray[np.float64]:
+    """Their levels, but silence for what has no voice near it and is a bang or may be the game's tone."""
+    levels = np.array([frame.level for frame in frames])
+    voices = [frame.voice > VOICE / 2 for frame in frames]
+    voiceless = np.convolve(voices, np.ones(2 * REACH + 1))[REACH:-REACH] == 0
+    bangs = levels > (np.inf if voiceless.all() else levels[~voiceless].max() + BANG)
+    echoes = np.array([frame.level < frame.total for frame in frames])
+    return np.where(voiceless & (bangs | echoes), SILENCE, levels)

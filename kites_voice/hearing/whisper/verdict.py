@@ -8,18 +8,19 @@ from kites_voice.hearing.types import Reading, Vocabulary
 from kites_voice.hearing.whisper.spelling import letters
 
 # The most doubt that a phrase may have. More hears more calls, and obeys more talk.
-MAX_DOUBT = 3.5
+MAX_DOUBT = 3.75
 # Doubt for each letter that the speller heard beyond the phrase, as in "I'd play red".
 # More refuses more calls with babble round them.
-EXTRA_LETTER = 0.7
+EXTRA_LETTER = 0.6
 # By how much a phrase must beat every other meaning. More trades wrong commands for refusals.
 LEAD = 1.5
 # The decoder's say beside the speller's. More favours real voices and new words over synthetic Dutch.
 DECODER_WEIGHT = 0.55
 # Its margin counts only within these bounds: beyond them it is lost, and says little.
 DECODER_BOUNDS = (-9.0, 1.0)
-# A phrase that it writes out unprompted gains this much. More also obeys more of its mishearings.
-AGREEMENT = 5.0
+# A phrase that it writes out unprompted gains this much for each letter after the third, which saves words
+# that the speller never met. More also obeys more of the decoder's mishearings.
+AGREEMENT = 3.0
 # Its weight for a phrase that the speller cannot weigh. Less obeys more talk in other languages.
 DECODER_ALONE = 2.5
 # How many of the speller's best phrases the decoder weighs. More costs computing.
@@ -27,6 +28,8 @@ SHORTLIST = 5
 # The decoder is not asked when the speller's best has less doubt than this and leads by this much.
 # Stricter costs computing; laxer lets the speller's mistakes through.
 CERTAIN_DOUBT, CERTAIN_LEAD, CERTAIN_LETTERS = 1.0, 5.0, 7
+# Nor when it has more than this. Higher spends computing on talk; lower loses players' own phrases.
+HOPELESS_DOUBT = 11.0
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,9 @@ class Opinion:
 
 
 def shortlist(spelt: Opinion) -> Opinion:
-    """The speller's best phrases, or none if nothing that the decoder says could save them."""
+    """The speller's best phrases, or none if all are hopeless."""
     best = sorted(spelt.margins.items(), key=lambda pair: -pair[1])[:SHORTLIST]
-    hopeless = all(_doubt(phrase, margin, spelt.text) > MAX_DOUBT + 3.5 for phrase, margin in best)
+    hopeless = all(_doubt(phrase, margin, spelt.text) > HOPELESS_DOUBT for phrase, margin in best)
     return Opinion(spelt.text, {} if hopeless else dict(best))
 
 
@@ -73,9 +76,9 @@ def _combined(spelt: Opinion | None, decoded: Opinion | None) -> dict[str, float
     margins = {phrase: DECODER_ALONE * min(margin, highest) for phrase, margin in decoded.margins.items()}
     for phrase, margin in spelt.margins.items() if spelt else ():
         second = min(max(decoded.margins.get(phrase, lowest), lowest), highest)
-        margins[phrase] = (
-            margin + DECODER_WEIGHT * second + AGREEMENT * (letters(phrase) == letters(decoded.text))
-        )
+        margins[phrase] = margin + DECODER_WEIGHT * second
+        if letters(phrase) == letters(decoded.text):
+            margins[phrase] += AGREEMENT * max(len(letters(phrase)) - 3, 0)
     return margins
 
 
@@ -89,8 +92,8 @@ def _winner(margins: dict[str, float], vocabulary: Vocabulary) -> tuple[str, flo
 
 def _doubt(phrase: str, margin: float, heard: str) -> float:
     """A long phrase may be heard less well than a short one, as less talk sounds like it."""
-    length = max(len(letters(phrase)), 1)
-    return -margin / math.sqrt(length) + EXTRA_LETTER * max(len(heard) - length, 0)
+    length = len(letters(phrase))
+    return -margin / math.sqrt(max(length - 1, 1)) + EXTRA_LETTER * max(len(heard) - length, 0)
 
 
 def _resembles(heard: str, call: str) -> bool:

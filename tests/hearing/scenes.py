@@ -1,0 +1,66 @@
+"""Builds recordings and plays them to a listener."""
+
+import time
+
+import numpy as np
+
+from kites_voice.hearing import RATE, Listener, Utterance, Vocabulary
+from tests.speech import say
+
+COLOURS = ["red", "orange", "yellow", "blue", "purple"]
+CARDS = COLOURS + [f"{a} {b}" for n, a in enumerate(COLOURS) for b in COLOURS[n + 1 :]]
+WORDS = Vocabulary(
+    "en",
+    {f"{verb} {card}": f"play {card}" for verb in ("play", "flip") for card in CARDS}
+    | {phrase: phrase for phrase in ("pause", "undo", "my cards", "timers")},
+    call_words=("play", "flip"),
+    decoys=("i", "can", "don't", "is", "almost", "out"),
+)
+
+
+def recording(*parts: str | float | np.ndarray, lang: str = "en") -> np.ndarray:
+    """Texts are spoken and numbers are seconds of quiet, all over a faint hiss."""
+    pieces = [
+        say(part, lang) if isinstance(part, str) else part if np.ndim(part) else np.zeros(round(part * RATE))
+        for part in parts
+    ]
+    whole = np.concatenate(pieces)
+    return (whole + 0.0002 * np.random.default_rng(0).standard_normal(len(whole))).astype(np.float32)
+
+
+def feed(listener: Listener, microphone, played=None, start: float = 0.0, block: int = 480) -> list:
+    played = np.zeros_like(microphone) if played is None else played
+    events = []
+    for first in range(0, len(microphone), block):
+        last = min(first + block, len(microphone))
+        events += listener.feed(microphone[first:last], played[first:last], start + last / RATE)
+    return events
+
+
+def hear(recogniser, microphone, played=None, words: Vocabulary = WORDS, block: int = 480) -> list:
+    listener = Listener(recogniser, words, blocking=True)
+    listener.may_go_on = {f"play {colour}" for colour in COLOURS}
+    return feed(listener, microphone, played, block=block) + listener.finish()
+
+
+def phrases(events: list) -> list[str]:
+    return [event.words for event in events if isinstance(event, Utterance) and event.verdict == "phrase"]
+
+
+def echo_of(played: np.ndarray, delay: float) -> np.ndarray:
+    ring = (
+        0.02
+        * np.random.default_rng(round(delay * RATE)).standard_normal(3000)
+        * np.exp(-np.arange(3000) / 700)
+    )
+    ring[0] = 0.8
+    size = len(played) + len(ring)
+    heard = np.fft.irfft(np.fft.rfft(played, size) * np.fft.rfft(ring, size), size)
+    return recording(delay, heard)[: len(played)]
+
+
+def wait_until(condition) -> None:
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "never happened"
+        time.sleep(0.02)

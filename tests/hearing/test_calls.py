@@ -1,0 +1,132 @@
+"""Calls and talk, through the real Whisper engine."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from kites_voice.hearing import RATE, Hesitation, Listener, Recogniser, Utterance, Vocabulary
+from tests.hearing.scenes import WORDS, feed, hear, phrases, recording, wait_until
+from tests.speech import say, whisper_model
+
+
+def test_a_call_is_heard_with_its_start_and_end(english):
+    (heard,) = hear(english, recording(1.0, "play red blue", 1.0))
+    assert (heard.words, heard.verdict) == ("play red blue", "phrase")
+    assert heard.start == pytest.approx(1.0, abs=0.1)
+    assert heard.end == pytest.approx(1.0 + len(say("play red blue", "en")) / RATE, abs=0.15)
+
+
+def test_a_recording_with_no_quiet_round_the_call_is_heard(english):
+    assert phrases(hear(english, recording("flip orange"))) == ["flip orange"]
+
+
+@pytest.mark.parametrize(
+    "talk",
+    ["I can play red", "don't play red", "red is almost out", "play red if you can", "wait, play red", "red"],
+)
+def test_table_talk_is_ignored_without_a_reply(english, talk):
+    events = hear(english, recording(0.5, talk, 1.0))
+    assert {event.verdict for event in events} == {"talk"}
+
+
+def test_a_hesitant_pair_is_one_card_and_its_first_half_is_answered(english):
+    first, whole = hear(english, recording(0.5, "play red", 0.65, "blue", 1.0))
+    assert (type(first), first.words) == (Hesitation, "play red")
+    assert (whole.words, whole.verdict, whole.start) == ("play red blue", "phrase", first.start)
+
+
+def test_a_pause_after_the_call_word_does_not_split_the_call(english):
+    (heard,) = hear(english, recording(0.5, "play", 0.6, "orange purple", 1.0))
+    assert (heard.words, heard.verdict) == ("play orange purple", "phrase")
+
+
+def test_the_call_word_alone_is_unclear(english):
+    assert [event.verdict for event in hear(english, recording(0.5, "play", 1.5))] == ["unclear"]
+
+
+@pytest.mark.parametrize("second", ["play blue", "my cards"])
+def test_two_calls_in_quick_succession_stay_two(english, second):
+    assert phrases(hear(english, recording(0.5, "play red", 0.4, second, 1.0))) == ["play red", second]
+
+
+def test_phrases_that_sound_alike_but_mean_different_things_are_ambiguous(english):
+    words = Vocabulary("en", {"ana's cards": "one", "anna's cards": "other"})
+    assert [e.verdict for e in hear(english, recording(0.5, "Anna's cards", 1.0), words=words)] == [
+        "ambiguous"
+    ]
+
+
+def test_a_players_own_phrase_is_heard(english):
+    words = replace(WORDS, phrases={**WORDS.phrases, "take a break": "pause"})
+    assert phrases(hear(english, recording(0.5, "take a break", 1.0), words=words)) == ["take a break"]
+
+
+def test_dictation_gives_free_text_and_still_hears_phrases(english):
+    events = hear(
+        english, recording(0.5, "Michael", 1.5, "my cards", 1.0), words=replace(WORDS, dictation=True)
+    )
+    assert [(e.words.lower(), e.verdict) for e in events] == [("michael", "talk"), ("my cards", "phrase")]
+
+
+@pytest.mark.parametrize("gain", [0.003, 8])
+def test_quiet_and_clipped_recordings_are_heard_alike(english, gain):
+    microphone = np.clip(gain * recording(0.5, "play yellow purple", 1.0), -1, 1)
+    assert phrases(hear(english, microphone)) == ["play yellow purple"]
+
+
+def test_the_size_of_the_blocks_makes_no_difference(english):
+    microphone = recording(0.5, "play red", 1.5, "undo", 1.0)
+    small, large = (hear(english, microphone, block=block) for block in (77, len(microphone)))
+    assert phrases(small) == phrases(large) == ["play red", "undo"]
+    assert [event.end for event in small] == pytest.approx([event.end for event in large])
+
+
+def test_babble_does_not_hold_a_call_open(english):
+    talk = say("the train to the coast was late again this morning because of all that fog", "en", "en-gb+f2")
+    babble = 0.06 * sum(np.roll(np.resize(talk, 5 * RATE), shift * 9001) for shift in range(5))
+    listener = Listener(english, WORDS, blocking=True)
+    microphone = babble + recording(2.0, "play orange blue", 3.0)[: len(babble)]
+    assert phrases(feed(listener, microphone[: round(3.9 * RATE)])) == ["play orange blue"]
+
+
+def test_endless_talk_is_mostly_kept_from_the_recogniser(english):
+    talk = say("and then we went round to see my uncle who was mending his old boat again", "en")
+    listener, before = Listener(english, WORDS, blocking=True), english.samples_received
+    events = feed(listener, recording(0.5, np.resize(talk, 30 * RATE), 1.5))
+    assert {event.verdict for event in events} == {"talk"}
+    assert english.samples_received - before < 10 * RATE
+    assert listener.under_way is None
+
+
+def test_a_live_listener_tells_of_speech_under_way_and_answers_later(english):
+    wait_until(lambda: english.ready)
+    listener, microphone = Listener(english, WORDS, blocking=False), recording(1.0, "play orange blue", 1.0)
+    middle, nothing = round(1.4 * RATE), np.zeros(0, np.float32)
+    feed(listener, microphone[:RATE])
+    assert (listener.speaking, listener.under_way) == (False, None)
+    feed(listener, microphone[RATE:middle], start=1.0)
+    assert listener.speaking
+    assert listener.under_way == pytest.approx(1.0, abs=0.1)
+    events = feed(listener, microphone[middle:], start=1.4)
+    wait_until(lambda: events.extend(listener.feed(nothing, nothing, len(microphone) / RATE)) or events)
+    assert phrases(events) == ["play orange blue"]
+    assert (listener.speaking, listener.under_way) == (False, None)
+
+
+def test_dutch_tells_speel_from_geel_and_pauze_from_paars():
+    calls = ["speel geel", "speel paars", "pauze", "draai rood blauw"]
+    others = ["speel rood", "speel blauw", "draai rood", "geel", "paars"]
+    words = Vocabulary("nl", {phrase: phrase for phrase in calls + others}, ("speel", "draai"))
+    parts = [part for text in [*calls, "speel geen rood", "rood is bijna leeg"] for part in (1.2, text)]
+    with Recogniser(whisper_model("nl")) as recogniser:
+        assert phrases(hear(recogniser, recording(*parts, lang="nl"), words=words)) == calls
+
+
+def test_a_language_that_the_speller_never_learnt_is_heard():
+    words = Vocabulary("es", {phrase: phrase for phrase in ("mis cartas", "una pausa", "otra vez")})
+    parts = [1.0, say("mis cartas", "es", "es+m3"), 1.5, say("tengo mucha hambre", "es", "es+m3")]
+    with Recogniser(replace(whisper_model("en"), language="es")) as recogniser:
+        events = hear(recogniser, recording(*parts), words=words)
+    assert [e.verdict for e in events if isinstance(e, Utterance)] == ["phrase", "talk"]
+    assert phrases(events) == ["mis cartas"]

@@ -1,0 +1,81 @@
+"""The child process: its death, its hanging, and its end."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from kites_voice.hearing import Listener, Model, Recogniser, RecogniserBack, RecogniserLost
+from tests.hearing.scenes import WORDS, feed, hear, phrases, recording, wait_until
+from tests.speech import whisper_model
+
+NOTHING = np.zeros(0, np.float32)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("fault", ["SIGKILL", "SIGSTOP"])
+def test_a_dead_or_hung_recogniser_is_reported_and_comes_back(fault):
+    with Recogniser(whisper_model("en")) as recogniser:
+        listener = Listener(recogniser, WORDS, blocking=False)
+        wait_until(lambda: recogniser.ready)
+        os.kill(recogniser.pid, getattr(signal, fault))
+        events = feed(listener, recording(0.5, "my cards", 1.5))
+        wait_until(lambda: events.extend(listener.feed(NOTHING, NOTHING, 9.0)) or RecogniserBack() in events)
+        news = [event for event in events if isinstance(event, RecogniserLost | RecogniserBack)]
+        assert news == [RecogniserLost(), RecogniserBack()]
+        assert phrases(hear(recogniser, recording(0.5, "my cards"))) == ["my cards"]
+
+
+@pytest.mark.parametrize("engine", ["vosk", "whisper"])
+def test_a_model_that_cannot_load_is_reported_in_silence_and_blocks_nothing(tmp_path, capfd, engine):
+    with Recogniser(Model(engine, "en", tmp_path)) as recogniser:
+        events = hear(recogniser, recording(0.5, "my cards"))
+    assert events.count(RecogniserLost()) == 1
+    assert phrases(events) == []
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_child_outlives_ctrl_c_but_not_its_parent():
+    script = """
+import signal, sys, time
+from kites_voice.hearing import Recogniser
+from tests.speech import whisper_model
+signal.signal(signal.SIGINT, lambda *_: None)
+recogniser = Recogniser(whisper_model("en"))
+recogniser.unknown_words(set()).result()
+print(recogniser.pid, flush=True)
+input()
+recogniser.unknown_words(set()).result()
+print(recogniser.losses, flush=True)
+time.sleep(60)
+"""
+    root = Path(__file__).parents[2]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=root, start_new_session=True, **pipes
+    ) as parent:
+        child = int(parent.stdout.readline())
+        os.killpg(parent.pid, signal.SIGINT)
+        os.write(parent.stdin.fileno(), b"\n")
+        losses = int(parent.stdout.readline())
+        parent.kill()
+    assert losses == 0
+    wait_until(lambda: not _runs(child))
+
+
+def _runs(pid: int) -> bool:
+    try:
+        return bool(Path(f"/proc/{pid}/cmdline").read_bytes())
+    except OSError:
+        return False
+
+
+def test_importing_hearing_loads_no_engine():
+    heavy = "{'vosk', 'ctranslate2', 'tokenizers', 'requests'}"
+    script = f"import sys, kites_voice.hearing; sys.exit(len({heavy} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
