@@ -18,6 +18,10 @@ WANDER = 0.02
 # The echo's power beside the loudspeaker's, per tap, that is thought possible before anything is learnt.
 # More suits a very loud echo, but hides a player for longer at the start.
 FIRST_DOUBT = 0.3
+# Slows learning where little is played. Less lets noise there spill into the strong frequencies.
+DAMPING = 0.02
+# How far the doubt may exceed what the remainder shows. Less learns an unlucky frequency more slowly.
+SLACK = 4.0
 # What may still be echo: this many times the filter's own estimate, and this share of the echo that it
 # took away, for a loudspeaker that distorts. More hides a player; less lets the game hear itself.
 CAUTION = 4.0
@@ -31,6 +35,7 @@ CHANGED_PATH = 0.33
 MATCH_FRAMES = 12
 
 _BINS = FRAME + 1
+_BAND = 19  # It divides the number of bins.
 _WINDOW = (1.63 * np.hanning(FRAME)).astype(np.float32)  # Scaled to keep the power.
 _SMEAR = np.hanning(9).astype(np.float32) / 2
 _TAPER = np.hanning(MATCH_FRAMES * FRAME) ** 0.25
@@ -82,11 +87,14 @@ class EchoCanceller:
     def _learn(self, left: Samples, played: Samples, unsure: Samples) -> None:
         error = np.fft.rfft(np.concatenate([np.zeros(FRAME, np.float32), left]))
         self._error_power = 0.5 * self._error_power + 0.5 * np.abs(error) ** 2
-        gain = 0.5 * self._doubt / (unsure + self._error_power + 1e-9)
+        gain = 0.5 * self._doubt / (unsure + DAMPING * unsure.mean() + self._error_power + 1e-9)
         step = np.fft.irfft(gain * self._spectra.conj() * error)
         step[:, FRAME:] = 0  # Each tap covers one frame; the rest is the transform wrapping round.
         self._path += np.fft.rfft(step)
         self._doubt *= 1 - 0.5 * gain * played
+        # No tap can be more wrong than the remainder shows. With headphones this ends all doubt at once.
+        surely_played = np.minimum(played, np.roll(played, -1, axis=0))
+        np.minimum(self._doubt, SLACK * _bands(self._error_power) / _bands(surely_played), self._doubt)
         # A frequency that was never played probably echoes as strongly as the others.
         strength = np.abs(self._path) ** 2
         strength += strength.mean(axis=1, keepdims=True)
@@ -105,6 +113,12 @@ class EchoCanceller:
         weights = np.sqrt(np.abs(left))  # Between counting every frequency alike and counting only the loud.
         by_delay = np.fft.irfft(phases * weights) / (weights.mean() + 1e-12)
         return float(np.abs(by_delay[-TAPS * FRAME :]).max())
+
+
+def _bands(power: Samples) -> Samples:
+    """Each frequency's power replaced by the sum over its band, which chance moves less."""
+    sums = power.reshape(*power.shape[:-1], -1, _BAND).sum(axis=-1)
+    return np.repeat(sums + np.float32(1e-9), _BAND, axis=-1)
 
 
 def _power(frame: Samples) -> Samples:
