@@ -26,8 +26,6 @@ class ClapDetector:
     def add(self, frame: Frame) -> float | None:
         """Returns the time of the first clap, once a pair is certain."""
         self._frames.append(frame)
-        if frame.path_changed:
-            self._claps.clear()
         if len(self._frames) >= 7 and self._is_clap(list(self._frames)[-7:]):
             clap = self._frames[-4]
             if self._claps and clap.start - self._claps[-1].start > LONGEST_GAP:
@@ -47,6 +45,7 @@ class ClapDetector:
             and top.treble > top.level - DULLNESS
             and top.treble > min(trebles[1:3]) + RISE
             and top.treble > trebles[6] + FALL
+            and top.level > max(frames[6].total + FALL / 2, top.total - 2)  # Not echo that slipped through.
         )
 
     def _is_pair(self, first: Frame, second: Frame) -> bool:
@@ -55,6 +54,7 @@ class ClapDetector:
         softer = min(first.level, second.level)
         return (
             second.start - first.start >= SHORTEST_GAP
+            and not any(frame.path_changed for frame in around)
             and abs(first.level - second.level) <= ALIKE
             and all(frame.level < softer - 4 for frame in others)
             and sum(frame.voice > 0.5 and frame.level > softer - 12 for frame in around) < 4

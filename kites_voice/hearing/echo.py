@@ -94,7 +94,7 @@ class EchoCanceller:
         self._doubt *= 1 - 0.5 * gain * played
         # No tap can be more wrong than the remainder shows. With headphones this ends all doubt at once.
         surely_played = np.minimum(played, np.roll(played, -1, axis=0))
-        np.minimum(self._doubt, SLACK * _bands(self._error_power) / _bands(surely_played), self._doubt)
+        self._doubt = np.minimum(self._doubt, SLACK * _bands(self._error_power) / _bands(surely_played))
         # A frequency that was never played probably echoes as strongly as the others.
         strength = np.abs(self._path) ** 2
         strength += strength.mean(axis=1, keepdims=True)

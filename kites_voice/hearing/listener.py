@@ -26,8 +26,8 @@ from kites_voice.hearing.types import (
 Gate = Literal["open", "closed"]
 
 # Frames that are surely voice before speech is a slip. Fewer also warn a cough; more miss a short word.
-SLIP_FRAMES = 5
-SURELY_VOICE = 0.8
+SLIP_FRAMES = 4
+SURELY_VOICE = 0.7
 # Seconds of quiet after which speech is a new slip.
 SLIP_GAP = 0.6
 

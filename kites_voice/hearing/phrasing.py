@@ -15,7 +15,9 @@ HESITATION = 0.85
 # Seconds that it takes to notice a sound.
 NOTICE = 0.1
 # Speech this soon after talk is the same sentence ("wait, ... play red"). Longer loses more real calls.
-SAME_SENTENCE = 0.45
+SAME_SENTENCE = 0.6
+# A single word waits this long, in case it opens a sentence ("no, ... not that one"). Longer answers later.
+AFTER_ONE_WORD = 0.48
 # Decibels between two stretches that one speaker could have said. More ties calls to babble.
 SAME_SPEAKER = 10.0
 # Seconds of further speech after which it cannot be the end of a hesitant call.
@@ -34,6 +36,10 @@ class _Heard:
 
 class _StillReadingError(Exception):
     """The recogniser has not answered yet; the step is tried again later."""
+
+
+def _opens_sentence(held: _Heard, rest: Stretch) -> bool:
+    return " " not in held.reading.words and rest.start - held.stretch.end <= AFTER_ONE_WORD
 
 
 class Phraser:
@@ -67,16 +73,25 @@ class Phraser:
             while self._waiting:
                 self._take(self._waiting[0])
                 self._waiting.popleft()
-            if self._held and not self._may_continue(self._held, now, sound):
-                self._release()
+            if self._held:
+                self._wait_or_release(self._held, now, sound)
         self._forget_readings(keep=BACKLOG)
         events, self._events = self._events, []
         return events
 
-    def _may_continue(self, held: _Heard, now: float, sound: Stretch | None) -> bool:
-        if sound and self._follows(sound):
-            return held.reading.verdict == "talk" or sound.end - sound.start < LONGEST_ENDING
-        return now <= held.stretch.end + HESITATION + NOTICE
+    def _wait_or_release(self, held: _Heard, now: float, sound: Stretch | None) -> None:
+        if sound is None or not self._follows(sound):
+            if now > held.stretch.end + self._longest_pause(held) + NOTICE:
+                self._release()
+        elif sound.end - sound.start > LONGEST_ENDING and held.reading.verdict != "talk":
+            if _opens_sentence(held, sound):
+                self._held = _Heard(held.stretch, _TALK)
+            else:
+                self._release()
+
+    def _longest_pause(self, held: _Heard) -> float:
+        complete = held.reading.verdict == "phrase" and self._meaning(held.reading) not in self.may_go_on
+        return AFTER_ONE_WORD if complete else HESITATION
 
     def _take(self, stretch: Stretch) -> None:
         if self._held and self._follows(stretch) and (whole := self._continuation(self._held, stretch)):
@@ -92,7 +107,8 @@ class Phraser:
         if self._held is None:
             return False
         before = self._held.stretch
-        return stretch.start - before.end <= HESITATION and abs(stretch.peak - before.peak) <= SAME_SPEAKER
+        soon = stretch.start - before.end <= self._longest_pause(self._held)
+        return soon and abs(stretch.peak - before.peak) <= SAME_SPEAKER
 
     def _continuation(self, held: _Heard, stretch: Stretch) -> _Heard | None:
         """Both as one utterance, or None if they are two."""
@@ -110,6 +126,8 @@ class Phraser:
             )
         if alone.verdict == "phrase" or before.verdict == "talk":
             return None
+        if _opens_sentence(held, stretch):
+            return _Heard(whole, together)
         # A second colour that was badly heard must not leave the first to be played alone.
         garbled = before.verdict != "phrase" or len(together.words) > len(before.words)
         return _Heard(whole, together) if garbled else None
@@ -122,7 +140,7 @@ class Phraser:
         if heard.reading.verdict == "phrase":
             if self._meaning(heard.reading) in self.may_go_on:
                 self._events.append(Hesitation(heard.stretch.start, heard.stretch.end, heard.reading.words))
-            else:
+            elif " " in heard.reading.words:
                 self._release()
 
     def _release(self) -> None:

@@ -30,6 +30,18 @@ def test_table_talk_is_ignored_without_a_reply(english, talk):
     assert {event.verdict for event in events} == {"talk"}
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("pause", "I think"),
+        ("pause", "is what I would do if I were in your place"),
+        ("after that", "play red"),
+    ],
+)
+def test_a_comma_does_not_make_a_command_of_part_of_a_sentence(english, parts):
+    assert phrases(hear(english, recording(0.5, parts[0], 0.35, parts[1], 1.0))) == []
+
+
 def test_a_hesitant_pair_is_one_card_and_its_first_half_is_answered(english):
     first, whole = hear(english, recording(0.5, "play red", 0.65, "blue", 1.0))
     assert (type(first), first.words) == (Hesitation, "play red")
