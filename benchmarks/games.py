@@ -27,6 +27,8 @@ FIRST_DEAL = 10_000
 DELAY, WAIT_FOR_MORE, REFUSED, WRONG = 0.4, 0.95, 0.03, 0.005
 SECONDS_PER_WORD = 0.33
 """180 words a minute."""
+FLUENT_RATE = 350
+"""Fluent listeners take the voice at a screen reader's speed, and call bare colours."""
 
 
 class ModelledEars(Ears):
@@ -97,15 +99,17 @@ def bots_alone(seats, seed, skill):
     return won(game)
 
 
-def listening(seats, seed, pace, voice, language="en", recogniser=None):
+def listening(seats, seed, pace, voice, language="en", recogniser=None, fluent=False):
     """Returns the win, the share of the game in which it talked, and the seconds per card."""
-    line = command_line(seats, seed, pace, language)
+    line = command_line(seats, seed, pace, language) + " --bare" * fluent
     if recogniser:
         table = Table(line, voice=voice, recogniser=recogniser)
         speak = lambda words, _: table.make_sound(synthesise(words, language))  # noqa: E731
     else:
         table = Table(line, voice=voice, ears=partial(ModelledEars, dice=Random(seed)))
         speak = table.ears.speak
+    if fluent:
+        table.host.remember(speech_rate=FLUENT_RATE)
     talking, advance = [], table.advance
 
     def watch():
@@ -113,7 +117,7 @@ def listening(seats, seed, pace, voice, language="en", recogniser=None):
         talking.extend([table.speaker.announcer.talking] * table.match.game.is_under_way)
 
     table.advance = watch
-    Team(table, NAMES, speak, lambda: table.make_sound(double_clap()), seed).play()
+    Team(table, NAMES, speak, lambda: table.make_sound(double_clap()), seed, fluent).play()
     return won(table.match.game), mean(talking), len(talking) * table.step / max(len(table.match.turns), 1)
 
 
@@ -142,6 +146,10 @@ def main():
             for pace in ("voice", "classic"):
                 results = [listening(seats, seed, pace, voice, arguments.lang) for seed in seeds]
                 print(f"  listening, {pace} pace: {summary(results)}", flush=True)
+            results = [
+                listening(seats, seed, "classic", voice, arguments.lang, fluent=True) for seed in seeds
+            ]
+            print(f"  fluent listeners, classic pace: {summary(results)}", flush=True)
         if arguments.audio:
             with started_recogniser(whisper_model(arguments.lang)) as recogniser:
                 games = [

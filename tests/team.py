@@ -23,7 +23,7 @@ def pick(choices, low, dice):
 class Team:
     """`speak(words, attempt)` and `switch()` start a sound in the room and return its length."""
 
-    def __init__(self, table, names, speak, switch, seed=0):
+    def __init__(self, table, names, speak, switch, seed=0, bare=False):
         self.table, self.names, self._speak, self._switch = table, names, speak, switch
         self.language, self.dice = table.host.language, Random(seed)
         self.finished, self.attempts = False, []
@@ -31,6 +31,7 @@ class Team:
         self._call, self._options, self._attempt = None, None, 0
         self._act_at, self._thinking, self._stepped = None, False, False
         self._patterns = {}
+        self._call_word = "" if bare else self.language.words["play"][0]
 
     def play(self, most=1500):
         while not self.finished:
@@ -141,7 +142,7 @@ class Team:
             return
         if self._options:
             choice = pick({option: self._colours(option) for option in self._options}, self._low, self.dice)
-            self._call, self._options = f"{self.language.words['play'][0]} {choice}", None
+            self._call, self._options = f"{self._call_word} {choice}".strip(), None
             self._flipped(choice)
         if self._attempt and self.table.speaker.announcer.busy:
             return

@@ -37,10 +37,16 @@ def _risks(view: View, turn_seconds: float, depth: int) -> dict[Play, float]:
     return {play: lookahead.risk(play, depth) for play in view.plays}
 
 
+def _racing_white(view: View, turn_seconds: float) -> bool:
+    """Whether the finale is so tight that reading out a second choice could lose it."""
+    white = view.sand[Colour.WHITE].left(view.now) or 0.0
+    return not view.pile_size and white < (sum(view.hand_sizes) - 1) * turn_seconds
+
+
 def choices(view: View, turn_seconds: float) -> list[Play]:
     """At most three sensible plays, in colour order so that the decision stays the player's."""
     risks = _risks(view, turn_seconds, DEPTH["expert"])
-    best = sorted(risks, key=risks.__getitem__)[:MOST_CHOICES]
+    best = sorted(risks, key=risks.__getitem__)[: 1 if _racing_white(view, turn_seconds) else MOST_CHOICES]
     return [play for play in view.plays if play in best and risks[play] <= risks[best[0]] + SENSIBLE]
 
 
