@@ -25,7 +25,9 @@ def convert(source: Path, target: Path) -> None:
         weights.fill_encoder(spec.encoder)
         weights.fill_decoder(spec.decoder)
     tokenizer = Tokenizer.from_buffer((source / "tokenizer.json").read_bytes())
-    spec.register_vocabulary([tokenizer.id_to_token(i) or f"<{i}>" for i in range(config["vocab_size"])])
+    # The empty token must stay: by it CTranslate2 knows a multilingual model.
+    tokens = map(tokenizer.id_to_token, range(config["vocab_size"]))
+    spec.register_vocabulary([f"<{n}>" if token is None else token for n, token in enumerate(tokens)])
     ids = tokenizer.get_vocab()
     spec.config.suppress_ids = config["suppress_tokens"]
     spec.config.suppress_ids_begin = config["begin_suppress_tokens"]
