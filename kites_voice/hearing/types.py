@@ -28,8 +28,12 @@ class Vocabulary:
     """Words that open a card call."""
     decoys: tuple[str, ...] = ()
     """Common words of table talk."""
+    lookalikes: tuple[str, ...] = ()
+    """Whole sentences of talk that sound almost like a phrase, and so have to compete with it."""
     dictation: bool = False
     """Speech that is no phrase comes back as free text."""
+    answers: tuple[str, ...] = ()
+    """Phrases that answer the question just asked. They are likelier than talk, so need be heard less well."""
 
     def opens_call(self, words: str) -> bool:
         return any(f"{words} ".startswith(f"{call_word} ") for call_word in self.call_words)

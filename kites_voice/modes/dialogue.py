@@ -68,8 +68,8 @@ class Dialogue(Mode):
         return self._expect.dictation
 
     @property
-    def asks_yes_or_no(self) -> bool:
-        return self._expect.accepts(YES)
+    def answers(self) -> tuple[Command, ...]:
+        return tuple(self._expect.keys.values())
 
     def heeds(self, command: Command) -> bool:
         return self._expect.accepts(command) or super().heeds(command)
@@ -162,6 +162,7 @@ class Dialogue(Mode):
         answer = yield Expect(
             self.host.text(key, low=low, high=high),
             commands.__contains__,
+            keys=dict(enumerate(commands, low)),
             default=Command(Form.NUMBER, (min(max(default, low), high),)),
             key_help=self.host.text("keys_number"),
         )

@@ -105,7 +105,7 @@ class Evening:
         """While such a question is open, the first letters of yes and no answer it."""
         phrases = self.host.language.commands[Scope.ALWAYS]
         keys = {phrases[form][0][:1]: form for form in (Form.YES, Form.NO)}
-        if key in keys and (self._confirming() or self.mode.asks_yes_or_no):
+        if key in keys and (self._confirming() or Command(Form.YES) in self.mode.answers):
             return Command(keys[key])
         # Any other key means that the player has moved on, and the next Y is yellow again.
         self.host.confirmation = None

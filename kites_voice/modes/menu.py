@@ -60,7 +60,7 @@ class Menu(Dialogue):
         answer = yield Expect(
             host.text(key, mode=host.language.name("options", settings.mode), names=list(names)),
             (START, AGAIN, CHANGE).__contains__,
-            keys={1: START, 2: CHANGE},
+            keys={1: START, 2: CHANGE, 3: AGAIN},
             default=START,
             key_help=host.text("keys_last_time"),
         )

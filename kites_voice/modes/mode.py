@@ -83,8 +83,9 @@ class Mode(ABC):
         return False
 
     @property
-    def asks_yes_or_no(self) -> bool:
-        return False
+    def answers(self) -> tuple[Command, ...]:
+        """The answers to the question just asked, if there are only a few."""
+        return ()
 
     def heeds(self, command: Command) -> bool:
         return command.form not in (Form.YES, Form.NO)

@@ -52,9 +52,10 @@ class Ears:
         mode, phrasebook, scopes = self._evening.mode, self._host.phrasebook, self._evening.scopes
         self._listener.gate = "closed" if mode.microphone_closed else "open"
         self._listener.may_go_on = {str(command) for command in mode.may_go_on()}
-        if self._listening_for != (phrasebook, scopes, mode.takes_dictation):
-            self._listening_for = (phrasebook, scopes, mode.takes_dictation)
-            self._listener.listen_for(vocabulary(phrasebook, scopes, dictation=mode.takes_dictation))
+        dictation, answers = mode.takes_dictation, mode.answers
+        if self._listening_for != (phrasebook, scopes, dictation, answers):
+            self._listening_for = (phrasebook, scopes, dictation, answers)
+            self._listener.listen_for(vocabulary(phrasebook, scopes, dictation=dictation, answers=answers))
 
     def close(self) -> None:
         if self._loading:

@@ -1,20 +1,34 @@
 """Hands a phrasebook to hearing, which takes its phrases as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from kites_voice.hearing import Vocabulary
-from kites_voice.language import Language, Phrasebook, Scope
+from kites_voice.language import Command, Language, Phrasebook, Scope
 
 ANY_CARD_LEGAL = (Scope.CALLS, Scope.FLIPS, Scope.GAME, Scope.PAUSED, Scope.TABLE, Scope.ALWAYS)
 
 
-def vocabulary(phrasebook: Phrasebook, scopes: Sequence[Scope], *, dictation: bool = False) -> Vocabulary:
+def vocabulary(
+    phrasebook: Phrasebook,
+    scopes: Sequence[Scope],
+    *,
+    dictation: bool = False,
+    answers: Collection[Command] = (),
+) -> Vocabulary:
+    """With `answers`, the menu's other options are left out, so that they cannot be mistaken for one."""
+    phrases = {
+        phrase: command
+        for phrase, command in phrasebook.phrases(scopes).items()
+        if command in answers or command.scope is not Scope.MENU or not answers
+    }
     return Vocabulary(
         language=phrasebook.language.code,
-        phrases={phrase: str(command) for phrase, command in phrasebook.phrases(scopes).items()},
+        phrases={phrase: str(command) for phrase, command in phrases.items()},
         call_words=phrasebook.call_words if Scope.CALLS in scopes else (),
         decoys=tuple(phrasebook.language.words["decoys"]),
+        lookalikes=tuple(phrasebook.language.words["lookalikes"]),
         dictation=dictation,
+        answers=tuple(phrase for phrase, command in phrases.items() if command in answers),
     )
 
 

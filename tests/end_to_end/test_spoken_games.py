@@ -120,3 +120,11 @@ def test_the_real_vosk_engine_drives_a_game(tmp_path, capsys):
     output = capsys.readouterr().out
     assert "Listening with Vosk" in output
     assert '"event": "won"' in output
+
+
+def test_dutch_advice_against_a_colour_is_not_taken_for_a_yellow_pair(dutch):
+    table = Table("table --lang nl --players 2 --pace 10", recogniser=dutch)
+    for words in ("start", "speel geen rood", "draai geen oranje", "speel geel rood"):
+        table.say(words)
+        table.wait(2)
+    assert table.values("played", "card") == ["red yellow"]

@@ -9,6 +9,8 @@ from kites_voice.hearing.whisper.spelling import letters
 
 # The most doubt that a phrase may have. More hears more calls, and obeys more talk.
 MAX_DOUBT = 3.75
+# The same for the answer to a menu's question, where a mistake is cheap and silence is baffling.
+MAX_ANSWER_DOUBT = 7.0
 # Doubt for each letter that the speller heard beyond the phrase, as in "I'd play red".
 # More refuses more calls with babble round them.
 EXTRA_LETTER = 0.6
@@ -62,8 +64,10 @@ def judge(spelt: Opinion | None, decoded: Opinion | None, vocabulary: Vocabulary
         return talk
     best, lead = _winner(margins, vocabulary)
     heard = next(letters(opinion.text) for opinion in (spelt, decoded) if opinion)
-    if _doubt(best, margins[best], heard) > MAX_DOUBT:
+    if _doubt(best, margins[best], heard) > (MAX_ANSWER_DOUBT if best in vocabulary.answers else MAX_DOUBT):
         return Reading(best, "unclear") if vocabulary.opens_call(best) and _resembles(heard, best) else talk
+    if best in vocabulary.lookalikes:
+        return talk if lead >= LEAD else Reading(best, "unclear")
     if best not in vocabulary.phrases:
         return Reading(best, "unclear")
     return Reading(best, "phrase" if lead >= LEAD else "ambiguous")
