@@ -33,7 +33,7 @@ class Vocabulary:
     dictation: bool = False
     """Speech that is no phrase comes back as free text."""
     answers: tuple[str, ...] = ()
-    """Phrases that answer the question just asked. They are likelier than talk, so need be heard less well."""
+    """Phrases that answer the question just asked. Being likelier than talk, they may be less clear."""
 
     def opens_call(self, words: str) -> bool:
         return any(f"{words} ".startswith(f"{call_word} ") for call_word in self.call_words)

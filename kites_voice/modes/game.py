@@ -291,7 +291,8 @@ class GameMode(Mode):
             self.follow(event)
             log_event(self.host, self.match, event, at)
             self.narrate(event)
-        if self.game.is_under_way and isinstance(happened[-1], SOMEONE_TO_ACT):
+        # With the microphone closed, the prompt is what sets the switch stepping again.
+        if self.in_play and (isinstance(happened[-1], SOMEONE_TO_ACT) or self.microphone_closed):
             self.prompt()
         self._let_sand_wait(at)
 
