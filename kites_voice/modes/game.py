@@ -274,7 +274,8 @@ class GameMode(Mode):
         except NotAllowedError as error:
             self.narrator.explain_refusal(error.reason, card)
             return
-        if undoable and self._clicked_for is not before and not isinstance(self.game.outcome, events.Lost):
+        clicked, self._clicked_for = self._clicked_for is before, None
+        if undoable and not clicked and not isinstance(self.game.outcome, events.Lost):
             self.click()
         self.tell(happened, at)
 

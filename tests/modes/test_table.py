@@ -1,5 +1,6 @@
 import pytest
 
+from kites_voice.modes import Cue
 from tests.table import Table
 
 
@@ -82,6 +83,16 @@ def test_more_cards_than_the_easy_estimate_are_still_played_and_then_the_game_is
     assert (len(table.events("played")), table.ended) == (28, False)
     table.wait(5)
     assert table.events("won")
+
+
+def test_a_call_that_may_go_on_is_answered_at_once_and_only_once_also_after_an_undo():
+    table = started("--timers real")
+    for _ in range(2):
+        table.evening.hesitation("play red")
+        assert Cue("accepted") in table.host.take_outputs()
+        table.evening.speech("play red", table.now, table.now)
+        assert Cue("accepted") not in table.host.take_outputs()
+        table.say("undo")
 
 
 def test_corrections():
