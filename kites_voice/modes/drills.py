@@ -4,7 +4,6 @@ from kites_voice.language import Scope
 from kites_voice.rules import (
     BOX_SECONDS,
     BOX_TURN,
-    ESTIMATED_DECK,
     KITE_COLOURS,
     UNSEEN,
     Colour,
@@ -14,9 +13,9 @@ from kites_voice.rules import (
     cards_dealt,
     deal,
     events,
-    parse_card,
     turns,
 )
+from kites_voice.storage import Settings
 
 from .dealt import DealtGame
 from .dialogue import Dialogue, Talk
@@ -24,7 +23,7 @@ from .host import Host
 from .lessons import player_and_bots
 from .mode import Beat
 from .outputs import Say
-from .setup import Setup
+from .setup import Setup, kite_cards, lying_sand
 from .table import TableGame
 
 TONE_ROUNDS = 8
@@ -88,8 +87,8 @@ def finale_sprint(host: Host) -> DealtGame:
     pace = Pace.parse(host.settings.pace)
 
     def dealer() -> Setup:
-        kites = [parse_card(name) for name, count in ESTIMATED_DECK.items() for _ in range(count)]
-        sand = Sand.lying({colour: seconds * pace.stretch for colour, seconds in BOX_SECONDS.items()})
+        kites = kite_cards(Settings())
+        sand = lying_sand(Settings(), pace)
         for colour in KITE_COLOURS:
             sand = sand.with_left(colour, sand[colour].length * host.dice.uniform(0.45, 0.6), 0)
         # Starting flips white, so it is given the sand that should then be in the other half.

@@ -2,12 +2,13 @@
 
 from kites_voice.language import Command, Form, card_call
 from kites_voice.rules import BOX_SECONDS, Colour, Game, Pace, Sand, parse_card
+from kites_voice.storage import Settings
 
 from .dealt import DealtGame
 from .dialogue import Dialogue, Talk
 from .host import Host
 from .mode import Mode
-from .setup import Setup, people, seat_names
+from .setup import Setup, lying_sand, people, seat_names
 
 PACE = Pace.parse("relaxed")
 
@@ -26,7 +27,7 @@ def player_and_bots(host: Host, bots: int) -> tuple[str, ...]:
 
 def lesson_game(host: Host, topic: str) -> DealtGame:
     mine, theirs, pile = (tuple(map(parse_card, names)) for names in STACKS[topic])
-    sand = Sand.lying({colour: seconds * PACE.stretch for colour, seconds in BOX_SECONDS.items()})
+    sand = lying_sand(Settings(), PACE)
     if topic == "storm":
         # Half-way is the only place from which a storm is harmless.
         for timer in sand.timers:

@@ -130,10 +130,9 @@ class Questions:
         game = self._match.game
         if not self.hands_are_open:
             return self.hand(game.to_act)
-        order = [(game.to_act + step) % game.seats for step in range(game.seats)]
         holders = [
             self._setup.names[seat]
-            for seat in order
+            for seat in game.clockwise_from(game.to_act)
             if any(
                 colour in kite.colours or (colour is Colour.WHITE and kite.is_single)
                 for kite in game.kites(seat)

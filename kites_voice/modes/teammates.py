@@ -58,7 +58,7 @@ class Teammates:
     def offer_help(self, colour: Colour) -> None:
         """The next bot that holds a low colour says so, if the person on turn has none."""
         game = self._match.game
-        order = [(game.turn + step) % game.seats for step in range(game.seats)]
+        order = game.clockwise_from(game.turn)
         holder = next(
             (seat for seat in order if any(colour in kite.colours for kite in game.kites(seat))), None
         )

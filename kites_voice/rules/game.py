@@ -77,6 +77,9 @@ class Game:
     def neighbour(self, seat: int, side: Side) -> int:
         return (seat + (1 if side is Side.LEFT else -1)) % self.seats
 
+    def clockwise_from(self, seat: int) -> list[int]:
+        return [(seat + step) % self.seats for step in range(self.seats)]
+
     def with_card(self, seat: int, card: Card) -> "Game":
         hand = tuple(sorted((*self.hands[seat], card), key=colour_order))
         return replace(self, hands=_with_hand(self.hands, seat, hand))

@@ -188,7 +188,7 @@ def _finale_news(game: Game) -> list[Event]:
 
 def _swaps(game: Game) -> tuple[tuple[int, Side], ...]:
     """Neighbours swap if both have a card to give. Whoever played the card answers first."""
-    order = [(game.turn + step) % game.seats for step in range(game.seats)]
+    order = game.clockwise_from(game.turn)
     swaps_left = {seat for seat in order if game.kites(seat) and game.kites(game.neighbour(seat, Side.LEFT))}
     if game.turn in swaps_left and len(game.kites(game.turn)) == 1:
         # The first to answer has received nothing yet, so one card serves one swap.
