@@ -100,6 +100,33 @@ def test_a_model_is_fetched_once_with_progress_and_then_listed(tmp_path, hub):
     assert [record.name for record in list_models([tmp_path]) if record.path] == [NAME]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("am/final.mdl", CONTENT[:1000]), ("am/final.mdl", b"?" + CONTENT[1:]), ("seal.json", b"")],
+    ids=["cut short", "one byte changed", "seal emptied"],
+)
+def test_a_model_that_was_damaged_on_disk_is_fetched_again(tmp_path, hub, name, content):
+    (choose(tmp_path).path / name).write_bytes(content)
+    assert failure(tmp_path, download=False) == "not_found"
+    assert is_whole(choose(tmp_path))
+    assert len(hub.requests) == 2
+
+
+def test_a_damaged_model_is_unpacked_again_from_the_players_zip(tmp_path, hub):
+    (tmp_path / f"{NAME}.zip").write_bytes(ARCHIVE)
+    (choose(tmp_path).path / "am" / "final.mdl").write_bytes(b"")
+    assert is_whole(choose(tmp_path))
+    assert hub.requests == []
+
+
+@pytest.mark.parametrize(("content", "listed"), [(b"123456789", True), (b"12345678", False)])
+def test_a_seal_of_format_1_is_understood(tmp_path, content, listed):
+    (tmp_path / NAME / "am").mkdir(parents=True)
+    (tmp_path / NAME / "am" / "final.mdl").write_bytes(content)
+    (tmp_path / NAME / "seal.json").write_text('{"format": 1, "crc32": {"am/final.mdl": 3421780262}}')
+    assert any(record.path for record in list_models([tmp_path])) == listed
+
+
 @pytest.mark.parametrize("then", ["serve", "cut", "ignore range"])
 def test_a_cut_download_goes_on(tmp_path, hub, then):
     hub.plan = ["cut", then]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from kites_voice.hearing.models.seal import is_damaged
 from kites_voice.hearing.types import EngineName
 
 
@@ -96,8 +97,12 @@ def is_unconverted_whisper(folder: Path) -> bool:
     return _holds(folder, "model.safetensors", "config.json", "tokenizer.json")
 
 
+def is_whole(folder: Path) -> bool:
+    return engine_of(folder) is not None and not is_damaged(folder)
+
+
 def installed(name: str, folders: Sequence[Path]) -> Path | None:
-    return next((folder / name for folder in folders if engine_of(folder / name)), None)
+    return next((folder / name for folder in folders if is_whole(folder / name)), None)
 
 
 def list_models(folders: Sequence[Path]) -> list[ModelRecord]:

@@ -10,7 +10,8 @@ from pathlib import Path, PureWindowsPath
 
 from filelock import FileLock
 
-from kites_voice.hearing.models.catalogue import Source, engine_of
+from kites_voice.hearing.models.catalogue import Source, engine_of, is_whole
+from kites_voice.hearing.models.seal import seal
 from kites_voice.hearing.types import ModelError
 
 MAX_UNPACKED_BYTES = 8 << 30
@@ -49,18 +50,19 @@ def adopt(path: Path, folder: Path) -> Path:
 
 
 def _install(target: Path, build: Callable[[Path], Path]) -> Path:
-    if engine_of(target):
+    if is_whole(target):
         return target
     scratch = target.with_name(f".{target.name}.building")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f".{target.name}.lock")):
-            if engine_of(target):  # Another process got there first.
+            if is_whole(target):  # Another process got there first.
                 return target
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir()
             try:
                 built = build(scratch)
+                seal(built)
                 shutil.rmtree(target, ignore_errors=True)
                 built.rename(target)
             finally:
