@@ -30,6 +30,7 @@ SLIP_FRAMES = 4
 SURELY_VOICE = 0.7
 # Seconds of quiet after which speech is a new slip.
 SLIP_GAP = 0.6
+PING_SECONDS = 0.25
 
 
 class Listener:
@@ -45,6 +46,8 @@ class Listener:
         self._now = 0.0
         self._gate_moved = -math.inf
         self._last_slip = -math.inf
+        self._blocking = blocking
+        self._pinged = -math.inf
         self._losses = 0
         self._lost = False
 
@@ -111,6 +114,8 @@ class Listener:
             return events + self._slips()
         if ended:
             self._phraser.add(ended)
+        elif self._finder.ending and not self._blocking:
+            self._phraser.read_ahead(self._finder.ending)
         return events + self._phraser.advance(frame.end, self._finder.sound)
 
     def _slips(self) -> list[Event]:
@@ -125,6 +130,9 @@ class Listener:
         return []
 
     def _recogniser_news(self) -> list[Event]:
+        if not self._blocking and self._now >= self._pinged + PING_SECONDS:
+            self._pinged = self._now
+            self._recogniser.ping()
         news: list[Event] = []
         if self._recogniser.losses > self._losses and not self._lost:
             self._lost = True

@@ -62,6 +62,12 @@ class Phraser:
     def add(self, stretch: Stretch) -> None:
         self._waiting.append(stretch)
 
+    def read_ahead(self, stretch: Stretch) -> None:
+        """Have the recogniser start on speech that is probably over, so that its work costs no time."""
+        if stretch.frames and stretch not in self._readings:
+            live = not self._blocking
+            self._readings[stretch] = self._recogniser.read(stretch.samples, self.vocabulary, live=live)
+
     def forget(self) -> None:
         self._waiting.clear()
         self._held = None
@@ -154,9 +160,7 @@ class Phraser:
     def _read(self, stretch: Stretch) -> Reading:
         if not stretch.frames:
             return _TALK
-        if stretch not in self._readings:
-            live = not self._blocking
-            self._readings[stretch] = self._recogniser.read(stretch.samples, self.vocabulary, live=live)
+        self.read_ahead(stretch)
         answer = self._readings[stretch]
         if not self._blocking and not answer.done():
             raise _StillReadingError

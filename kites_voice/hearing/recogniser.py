@@ -17,6 +17,8 @@ from kites_voice.hearing.types import Model, Reading, Samples, Vocabulary
 
 # Shorter notices a hang sooner but gives up on a busy computer. It doubles after each hang in a row.
 LIVE_PATIENCE = 1.8
+# For a question that takes no work.
+PING_PATIENCE = 1.5
 # For loading, and for callers that wait: their results must not depend on the computer's speed.
 LONG_PATIENCE = 120.0
 RESTART_PAUSE = 0.5
@@ -49,6 +51,11 @@ class Recogniser:
 
     def unknown_words(self, words: set[str]) -> Future[set[str] | None]:
         return self._ask(words, live=False)
+
+    def ping(self) -> None:
+        """Finds a hung child while nobody speaks, so that no call is lost to it."""
+        if self.ready and self._questions.empty():
+            self._ask(None, live=True)
 
     def close(self) -> None:
         with self._spawning:
@@ -106,6 +113,9 @@ class Recogniser:
         self, child: subprocess.Popen[bytes], question: object, live: bool, answer: Future[Any]
     ) -> None:
         if not answer.set_running_or_notify_cancel():
+            return
+        if question is None:
+            _exchange(child, None, PING_PATIENCE)
             return
         if isinstance(question, tuple):
             self.samples_received += len(question[1])

@@ -65,6 +65,8 @@ class StretchFinder:
         """The sound under way, as far as it goes. The voice detector may take a moment to call it speech."""
         self.speech: Stretch | None = None
         """The same, once it is known to be speech."""
+        self.ending: Stretch | None = None
+        """The same, once its last margin is in: unless more follows, this is what will end."""
         self._frames: deque[Frame] = deque(maxlen=MAX_FRAMES + 3 * END_FRAMES)
         self._totals: deque[float] = deque(maxlen=BACKGROUND_FRAMES)
         self._fresh = 0
@@ -73,7 +75,7 @@ class StretchFinder:
     def forget(self) -> None:
         self._frames.clear()
         self._fresh = 0
-        self.sound = self.speech = None
+        self.sound = self.speech = self.ending = None
 
     def add(self, frame: Frame) -> Stretch | None:
         """Returns the speech that this frame ends, if any.
@@ -101,7 +103,9 @@ class StretchFinder:
             clear = sum(frames[n].level > frames[n].total - ECHO_AROUND for n in loud[loud >= first])
             if voiced >= 2 and clear >= 3:
                 self.speech = self.sound
-        if len(frames) - 1 - last < END_FRAMES:
+        quiet = len(frames) - 1 - last
+        self.ending = self.speech if MARGIN_FRAMES <= quiet < END_FRAMES else None
+        if quiet < END_FRAMES:
             return None
         ended, self.sound, self.speech, self._fresh = self.speech, None, None, 0
         return ended

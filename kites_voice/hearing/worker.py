@@ -41,6 +41,8 @@ def serve() -> None:
     listening_for = None
     while True:
         match pickle.load(sys.stdin.buffer):
+            case None:
+                answer("alive")
             case set() as words:
                 answer(engine.unknown_words(words))
             case (vocabulary, samples):

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from kites_voice.hearing import Listener, Model, Recogniser, RecogniserBack, RecogniserLost
+from kites_voice.hearing.types import FRAME, RATE
 from tests.hearing.scenes import WORDS, feed, hear, phrases, recording, wait_until
 from tests.speech import whisper_model
 
@@ -28,6 +29,32 @@ def test_a_dead_or_hung_recogniser_is_reported_and_comes_back(fault):
         news = [event for event in events if isinstance(event, RecogniserLost | RecogniserBack)]
         assert news == [RecogniserLost(), RecogniserBack()]
         assert phrases(hear(recogniser, recording(0.5, "my cards"))) == ["my cards"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_hung_recogniser_is_found_while_nobody_speaks():
+    with Recogniser(whisper_model("en")) as recogniser:
+        listener = Listener(recogniser, WORDS, blocking=False)
+        wait_until(lambda: recogniser.ready)
+        os.kill(recogniser.pid, signal.SIGSTOP)
+        wait_until(lambda: RecogniserLost() in listener.feed(NOTHING, NOTHING, 1.0))
+        assert recogniser.samples_received == 0
+
+
+def test_a_live_call_is_read_before_it_has_ended_and_only_once():
+    with Recogniser(whisper_model("en")) as recogniser:
+        sound = recording(0.5, "my cards", 1.5)
+        assert phrases(hear(recogniser, sound)) == ["my cards"]
+        once, listener = recogniser.samples_received, Listener(recogniser, WORDS, blocking=False)
+        speaking_once_read = []
+        for start in range(0, len(sound) - FRAME, FRAME):
+            part = sound[start : start + FRAME]
+            listener.feed(part, np.zeros_like(part), (start + FRAME) / RATE)
+            recogniser.unknown_words(set()).result()  # All earlier questions have been answered by then.
+            if recogniser.samples_received > once:
+                speaking_once_read.append(listener.speaking)
+        assert speaking_once_read[0]
+        assert recogniser.samples_received == 2 * once
 
 
 @pytest.mark.parametrize("engine", ["vosk", "whisper"])
