@@ -71,5 +71,9 @@ def test_zeros_mean_muted_every_time():
 
 
 def test_a_noise_gate_is_no_fault_once_it_has_shown_itself():
-    assert not muted_after(5, 0.8, 60)
-    assert not muted_after(5, 0.8, 2, 10, 60)
+    assert not muted_after(5, 0.8, 15)
+    assert not muted_after(5, 0.8, 2, 10, 15)
+
+
+def test_a_gated_microphone_that_stays_shut_is_reported_after_all():
+    assert muted_after(5, 0.8, 21)
