@@ -66,7 +66,8 @@ class Framer:
         self._peak = max(level, self._peak - GAIN_RECOVERY)
         gain = 10 ** (min(-15 - self._peak, MAX_GAIN) / 20)
         audible = cleaned.samples * (cleaned.unexplained.sum() / (cleaned.power.sum() + 1e-12))
-        voice = self._detector.process_samples((audible * gain).clip(-1, 1).tolist())
+        pcm = ((audible * gain).clip(-1, 1) * 32767).round().astype(np.int16)
+        voice = float(self._detector.process_chunk(pcm.tobytes()))
         treble, total = _decibels(power[_HERTZ > 1000]), _decibels(cleaned.power * _SPEECH_WEIGHT)
         return Frame(start, cleaned.samples, level, treble, total, voice, cleaned.path_changed)
 
