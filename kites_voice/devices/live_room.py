@@ -69,6 +69,7 @@ class LiveRoom:
             fault=self._fault(),
             stalled=stalled,
             input_ended=self._keyboard.ended and not self._card.has_microphone,
+            seconds_queued=self._loudspeaker.seconds_queued if self._loudspeaker else 0.0,
         )
 
     def play(self, frames: Samples) -> None:

@@ -30,10 +30,7 @@ class Alarms:
             if colour not in left:
                 self.forget(colour)
         for colour, seconds in left.items():
-            level, before = (
-                self._level(seconds - self._match.doubt.get(colour, 0)),
-                self.levels.get(colour, 0),
-            )
+            level, before = self._level(colour, seconds), self.levels.get(colour, 0)
             self.levels[colour] = level
             if level > before:
                 self._warn(colour, level, seconds)
@@ -44,13 +41,14 @@ class Alarms:
         """Untimed sand hurries nobody, so its tones come only with the warning."""
         if not self._match.running or self._match.pace.untimed:
             return []
-        return [
-            (each, self.levels[each]) for each in self._match.left(self._host.now) if self.levels.get(each)
-        ]
+        left_when_heard = self._match.left(self._host.now + self._host.seconds_queued)
+        levels = [(colour, self._level(colour, seconds)) for colour, seconds in left_when_heard.items()]
+        return [(colour, level) for colour, level in levels if level]
 
-    def _level(self, seconds: float) -> int:
+    def _level(self, colour: Colour, seconds: float) -> int:
+        at_worst = seconds - self._match.doubt.get(colour, 0)
         return sum(
-            seconds <= limit * self._match.pace.stretch + 1e-6 for limit in self._host.settings.warnings
+            at_worst <= limit * self._match.pace.stretch + 1e-6 for limit in self._host.settings.warnings
         )
 
     def _warn(self, colour: Colour, level: int, seconds: float) -> None:

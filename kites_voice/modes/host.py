@@ -35,6 +35,8 @@ class Host:
         self.language, self.settings, self.dice = language, settings, dice
         self.history_file = history_file
         self.now = 0.0
+        self.seconds_queued = 0.0
+        """A sound that is started now is heard this much later."""
         self.hearing: Literal["loading", "ready", "none"] = "ready"
         self.engine = ""
         self.voices: Callable[[], Sequence[str]] = tuple

@@ -38,7 +38,7 @@ class Session:
     def step(self, moment: Moment) -> bool:
         """Returns whether to go on."""
         evening, speaker, ears = self._evening, self._speaker, self._ears
-        self._host.now = moment.now
+        self._host.now, self._host.seconds_queued = moment.now, moment.seconds_queued
         if "interrupt" in moment.keys:
             return False
         if not evening.over:

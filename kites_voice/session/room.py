@@ -41,6 +41,8 @@ class Moment:
     """The computer slept or the process stood still since the moment before."""
     input_ended: bool = False
     """Nothing more will be said or pressed."""
+    seconds_queued: float = 0.0
+    """Of sound that the loudspeaker has to play before the frames that are wanted."""
 
 
 class Room(Protocol):

@@ -204,3 +204,14 @@ class TestBoxTimers:
         assert table.values("silence", "on") == [True, False]
         assert table.say("cards left") == "49 cards to play, 34 in the pile."
         assert table.say("whose turn") == "It is Ben's turn."
+
+
+def test_a_tone_starts_early_by_the_sound_that_is_queued_before_it():
+    table = Table("table --players Anna,Ben")
+    table.say("start")
+    table.until(lambda: table.left("white") < 12.21)
+    table.advance(seconds_queued=0.05)
+    assert table.evening.mode.alarms() == []
+    table.advance(seconds_queued=0.15)
+    assert table.evening.mode.alarms() == [("white", 1)]
+    assert table.events("low") == []
