@@ -31,7 +31,11 @@ DISTORTION = 0.1
 TONAL = 15
 # A remainder that matches the loudspeaker this well means that the path has changed.
 # Lower also throws away what was learnt when a player merely sounds like the game.
-CHANGED_PATH = 0.33
+CHANGED_PATH = 0.28
+# The same while the filter still takes away this share of the power, as when only the volume has changed.
+# Its ordinary leftovers match the loudspeaker too.
+CHANGED_VOLUME = 0.5
+STILL_CANCELLING = 0.3
 MATCH_FRAMES = 12
 
 _BINS = FRAME + 1
@@ -61,6 +65,7 @@ class EchoCanceller:
         self._doubt = np.full((TAPS, _BINS), FIRST_DOUBT, np.float32)
         self._error_power = np.zeros(_BINS, np.float32)
         self._ringing = np.zeros(_BINS, np.float32)
+        self._before_and_after = np.zeros(2)
 
     def clean(self, microphone: Samples, loudspeaker: Samples) -> Cleaned:
         """Takes one frame of each."""
@@ -79,7 +84,10 @@ class EchoCanceller:
         self._learn(left, played, unsure)
         power = _power(left)
         unexplained = np.maximum(power - CAUTION * unsure - self._beyond_the_filter(echo, played), 0)
-        changed = bool(unexplained.sum() > 0.2 * power.sum() and self._match() > CHANGED_PATH)
+        self._before_and_after = 0.7 * self._before_and_after + [microphone @ microphone, left @ left]
+        before, after = self._before_and_after
+        limit = CHANGED_VOLUME if after < (1 - STILL_CANCELLING) * before else CHANGED_PATH
+        changed = bool(unexplained.sum() > 0.2 * power.sum() and self._match() > limit)
         if changed:
             self._doubt = np.maximum(self._doubt, FIRST_DOUBT)
         return Cleaned(left, power, unexplained, changed)
@@ -110,9 +118,8 @@ class EchoCanceller:
         """How like the loudspeaker the remainder is at the best delay, from 0 to 1."""
         left = np.fft.rfft(self._left * _TAPER, len(self._played))
         phases = np.exp(1j * np.angle(left * np.fft.rfft(self._played).conj()))
-        weights = np.sqrt(np.abs(left))  # Between counting every frequency alike and counting only the loud.
-        by_delay = np.fft.irfft(phases * weights) / (weights.mean() + 1e-12)
-        return float(np.abs(by_delay[-TAPS * FRAME :]).max())
+        # Every frequency counts alike, or what is left of a few loud tones would pass for a change.
+        return float(np.abs(np.fft.irfft(phases)[-TAPS * FRAME :]).max())
 
 
 def _bands(power: Samples) -> Samples:
