@@ -1,4 +1,4 @@
-"""Makes the examples, trains the speller on them, and writes its weights."""
+"""Makes the speech, trains the speller on it, and writes its weights."""
 
 import argparse
 import logging
@@ -8,98 +8,65 @@ import numpy as np
 import torch
 
 from benchmarks.hearing.scoring import find_model
-from benchmarks.speller.examples import batch
+from benchmarks.speller.examples import Roughener
 from benchmarks.speller.network import Network
-from kites_voice.hearing.whisper.speller import WEIGHTS, labels
-from kites_voice.hearing.whisper.spelling import letters
+from benchmarks.speller.speech import batch
+from benchmarks.speller.training import steps, train
+from kites_voice.hearing.whisper.speller_network import FINGERPRINT, WEIGHTS
+from kites_voice.hearing.whisper.weights import Weights
 
-LANGUAGES = ["en", "nl"]
-CLIPS_PER_STEP = 64
-LEARNING_RATE = 3e-3
-
-
-def steps(examples: dict[str, list], rng: np.random.Generator) -> list[tuple[str, list]]:
-    """One pass, in groups of equal length so that nothing needs padding."""
-    groups: dict[tuple[str, int], list] = {}
-    for language, pairs in examples.items():
-        for number in rng.permutation(len(pairs)):
-            groups.setdefault((language, len(pairs[number][1])), []).append(pairs[number])
-    found = [
-        (language, group[start : start + CLIPS_PER_STEP])
-        for (language, _), group in groups.items()
-        for start in range(0, len(group), CLIPS_PER_STEP)
-    ]
-    return [found[number] for number in rng.permutation(len(found))]
+BATCHES = {
+    "en": {"kokoro": 11, "piper": 12, "flite": 6, "espeak": 10},
+    "nl": {"kokoro": 4, "piper": 2, "espeak": 20},
+}
+HARD_BATCHES = {
+    "en": {"kokoro": 3, "piper": 6, "flite": 3, "espeak": 4},
+    "nl": {"kokoro": 1, "espeak": 7},
+}
+# Steps, the share of the full learning rate, and whether the hard batches join in.
+ROUNDS = ((6500, 1.0, False), (1500, 0.3, True))
+# The voices that are most like people are the dearest to make, so their clips are used more often.
+USES = {"kokoro": 3, "piper": 2, "flite": 1, "espeak": 1}
+REPORT_EVERY = 250
 
 
-def loss_of(network: Network, language: str, pairs: list) -> torch.Tensor:
-    encoded = torch.from_numpy(np.stack([rows for _, rows in pairs])).bfloat16()
-    # Dropping and shifting whole channels keeps it from leaning on what marks a synthetic voice.
-    channels = (len(pairs), 1, encoded.shape[2])
-    kept = (torch.rand(channels) > 0.12) / 0.88
-    encoded = torch.addcmul(0.15 * torch.randn(channels).bfloat16(), encoded, kept.bfloat16())
-    targets = [labels(letters(text)) for text, _ in pairs]
-    with torch.autocast("cpu", torch.bfloat16):
-        chances = network(encoded, language)
-    total = torch.nn.functional.ctc_loss(
-        chances.transpose(0, 1),
-        torch.tensor([label for target in targets for label in target]),
-        [encoded.shape[1]] * len(pairs),
-        [len(target) for target in targets],
-        reduction="sum",
-        zero_infinity=True,
-    )
-    return total / CLIPS_PER_STEP
+def roughener(language: str, rng: np.random.Generator, hard: bool) -> Roughener:
+    speech = []
+    for batches in (BATCHES, HARD_BATCHES)[: 1 + hard]:
+        for synthesiser, count in batches[language].items():
+            for number in range(count):
+                speech += batch(language, synthesiser, number, batches is HARD_BATCHES) * USES[synthesiser]
+    return Roughener(speech, rng)
 
 
-def train(examples: dict[str, list], passes: int) -> Network:
-    torch.manual_seed(0)
-    rng = np.random.default_rng(0)
-    network = Network(LANGUAGES)
-    matrices = [
-        p for name, p in network.named_parameters() if name.endswith("weight") and "letters" not in name
-    ]
-    others = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
-    optimisers = [
-        torch.optim.Muon(
-            matrices, LEARNING_RATE, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"
-        ),
-        torch.optim.AdamW(others, LEARNING_RATE),
-    ]
-    total = passes * len(steps(examples, rng))
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 50, 1 - step / total))
-        for optimiser in optimisers
-    ]
-    for number in range(passes):
-        losses = []
-        for language, pairs in steps(examples, rng):
-            loss = loss_of(network, language, pairs)
-            network.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 20)
-            for stepper in optimisers + schedules:
-                stepper.step()
-            losses.append(loss.item())
-        print(f"pass {number + 1}: {np.mean(losses):.2f} nats a clip", flush=True)
-    return network
+def save(network: Network, whisper: Weights, path: Path) -> None:
+    stored = {FINGERPRINT: whisper.get(FINGERPRINT)}
+    for name, tensor in network.state_dict().items():
+        stored[name] = values = tensor.numpy()
+        if values.ndim == 2:
+            stored[f"{name}.scale"] = scale = np.abs(values).max(axis=1, keepdims=True) / 127
+            stored[name] = np.rint(values / scale).astype(np.int8)
+    np.savez_compressed(path, **stored)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--batches", type=int, default=8, help="of about 2,000 examples per language")
-    parser.add_argument("--passes", type=int, default=10)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     options = parser.parse_args()
     logging.disable(logging.WARNING)  # Piper remarks on every Dutch phoneme that it lacks.
     torch.set_num_threads(1)
-    model = find_model("en", "whisper").path
-    examples = {
-        language: [pair for number in range(options.batches) for pair in batch(language, number, model)]
-        for language in LANGUAGES
-    }
-    weights = train(examples, options.passes).state_dict()
-    np.savez(options.out, **{name: tensor.half().numpy() for name, tensor in weights.items()})
+    torch.manual_seed(0)
+    rng = np.random.default_rng(0)
+    whisper = Weights(find_model("en", "whisper").path / "model.bin")
+    network = Network(whisper, list(BATCHES))
+    for count, pace, hard in ROUNDS:
+        source = steps({language: roughener(language, rng, hard) for language in BATCHES}, rng)
+        losses = []
+        for loss in train(network, source, count, pace):
+            losses.append(loss)
+            if len(losses) % REPORT_EVERY == 0:
+                print(f"step {len(losses)}: {np.mean(losses[-REPORT_EVERY:]):.2f} nats a clip", flush=True)
+    save(network, whisper, options.out)
 
 
 if __name__ == "__main__":

@@ -20,14 +20,39 @@ class Texts:
         self._rare = list(Phrasebook(load_language(language)).phrases([Scope.MENU, Scope.DEALT, Scope.SWAP]))
         self._game_words = sorted({word for phrase in game.phrases for word in phrase.split()})
         self._talk_words = [*game.decoys, *self._words[:100]]
+        self._small_words = [word for word in game.decoys if len(word) <= 3 or "'" in word]
+        self._one_word = [phrase for phrase in game.phrases if " " not in phrase]
         self._alike = cache(lambda word: difflib.get_close_matches(word, self._words, 12, 0.5) or [word])
 
     def draw(self) -> str:
-        kinds = (self._command, self._near_miss, self._ordinary, self._single_word)
-        words = kinds[self._rng.choice(4, p=[0.36, 0.24, 0.3, 0.1])]()
+        kinds = (self._command, self._near_miss, self._ordinary, self._single_word, self._half_call)
+        words = kinds[self._rng.choice(5, p=[0.42, 0.22, 0.2, 0.09, 0.07])]()
         if len(words) > 1 and self._rng.random() < 0.2:
             words[self._rng.integers(len(words) - 1)] += ","
         return " ".join(words) + self._pick([".", ".", ".", "!", "?", ","])
+
+    def draw_hard(self) -> str:
+        """Talk that is one weak sound away from a command."""
+        kinds = (self._after_small_word, self._with_an_ending, self._other_word, self._lone_word)
+        return " ".join(kinds[self._rng.choice(4, p=[0.42, 0.1, 0.15, 0.33])]()) + self._pick(list("...!?"))
+
+    def _after_small_word(self) -> list[str]:
+        verb, *rest = self._pick([call for call in self._calls if call.count(" ") == 1]).split()
+        forms = [word for word in self._words if word.startswith(verb) and len(word) <= len(verb) + 3]
+        verb = self._pick(forms) if forms and self._rng.random() < 0.35 else verb
+        return [self._pick(self._small_words), verb, *rest]
+
+    def _with_an_ending(self) -> list[str]:
+        call = self._pick([call for call in self._calls if call.count(" ") == 1]).split()
+        return call + [self._pick(self._talk_words) for _ in range(self._rng.integers(1, 4))]
+
+    def _other_word(self) -> list[str]:
+        *words, last = self._command()
+        return [*words, self._pick(self._alike(last) if self._rng.random() < 0.5 else self._talk_words)]
+
+    def _lone_word(self) -> list[str]:
+        word = self._pick(self._one_word)
+        return [self._pick([word, self._pick(self._alike(word)), self._word()])]
 
     def _pick(self, options: list[str]) -> str:
         return options[self._rng.integers(len(options))]
@@ -39,8 +64,13 @@ class Texts:
     def _single_word(self) -> list[str]:
         return [self._pick(self._game_words) if self._rng.random() < 0.4 else self._word()]
 
+    def _half_call(self) -> list[str]:
+        """What comes before or after the pause in a hesitant call."""
+        words = self._pick(self._calls).split()
+        return words[:-1] if len(words) > 1 and self._rng.random() < 0.4 else words[-1:]
+
     def _command(self) -> list[str]:
-        group = (self._calls, self._others, self._rare)[self._rng.choice(3, p=[0.42, 0.52, 0.06])]
+        group = (self._calls, self._others, self._rare)[self._rng.choice(3, p=[0.3, 0.62, 0.08])]
         return self._pick(group).split()
 
     def _near_miss(self) -> list[str]:

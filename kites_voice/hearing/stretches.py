@@ -26,7 +26,7 @@ ABOVE_BACKGROUND = 0.38
 PROMINENCE = 12.0
 BACKGROUND_FRAMES = 100
 # Speech has two frames with this chance of being voice. Higher misses short words in noise.
-VOICE = 0.4
+VOICE = 0.3
 # It also has three loud frames that leftover echo raises by less than these decibels.
 # More hears a quieter player over the game, and lets the game hear itself while the filter learns.
 ECHO_AROUND = 4.0

@@ -23,7 +23,10 @@ def test_a_recording_with_no_quiet_round_the_call_is_heard(english):
 
 @pytest.mark.parametrize(
     "talk",
-    ["I can play red", "don't play red", "red is almost out", "play red if you can", "wait, play red", "red"],
+    [
+        *("I can play red", "don't play red", "red is almost out", "play red if you can", "wait, play red"),
+        *("red", "I played blue", "I'd play yellow", "we play purple"),
+    ],
 )
 def test_table_talk_is_ignored_without_a_reply(english, talk):
     events = hear(english, recording(0.5, talk, 1.0))

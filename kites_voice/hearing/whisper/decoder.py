@@ -9,55 +9,35 @@ from collections.abc import Sequence
 import numpy as np
 
 from kites_voice.hearing.types import Samples
+from kites_voice.hearing.whisper.layers import HEAD, Linear, Norm, attend, gelu, heads
 from kites_voice.hearing.whisper.weights import Weights
 
-HEAD = 64
 MAX_NODES = 128
 ROOT = -1
 
 
-class _Linear:
-    def __init__(self, weights: Weights, name: str) -> None:
-        self._matrix = np.ascontiguousarray(weights.get(f"{name}/weight").T)
-        self._bias = weights.get(f"{name}/bias")
-
-    def __call__(self, x: Samples) -> Samples:
-        return x @ self._matrix + self._bias
-
-
-class _Norm:
-    def __init__(self, weights: Weights, name: str) -> None:
-        self._gamma, self._beta = (weights.get(f"{name}/layer_norm/{part}") for part in ("gamma", "beta"))
-
-    def __call__(self, x: Samples) -> Samples:
-        x = x - x.mean(axis=1, keepdims=True)
-        normed: Samples = x / np.sqrt((x * x).mean(axis=1, keepdims=True) + 1e-5) * self._gamma + self._beta
-        return normed
-
-
 class _Layer:
     def __init__(self, weights: Weights, name: str, silence: Samples) -> None:
-        def parts(block: str, count: int) -> list[_Linear]:
-            return [_Linear(weights, f"{name}/{block}/linear_{n}") for n in range(count)]
+        def parts(block: str, count: int) -> list[Linear]:
+            return [Linear(weights, f"{name}/{block}/linear_{n}") for n in range(count)]
 
         self._text_in, self._text_out = parts("self_attention", 2)
         self._query, self._sound_in, self._sound_out = parts("attention", 3)
         self._widen, self._narrow = parts("ffn", 2)
-        self._norms = [_Norm(weights, f"{name}/{block}") for block in ("self_attention", "attention", "ffn")]
-        self._silence = self._sound = _heads(self._sound_in(silence), 2)
+        self._norms = [Norm(weights, f"{name}/{block}") for block in ("self_attention", "attention", "ffn")]
+        self._silence = self._sound = heads(self._sound_in(silence), 2)
         self._text = np.zeros((2, silence.shape[1] // HEAD, MAX_NODES, HEAD), np.float32)
 
     def hear(self, sound: Samples) -> None:
-        self._sound = np.concatenate([_heads(self._sound_in(sound), 2), self._silence], axis=2)
+        self._sound = np.concatenate([heads(self._sound_in(sound), 2), self._silence], axis=2)
 
     def __call__(self, x: Samples, visible: Samples, emphasis: Samples) -> Samples:
         nodes = visible.shape[1]
-        projected = _heads(self._text_in(self._norms[0](x)), 3)
+        projected = heads(self._text_in(self._norms[0](x)), 3)
         self._text[:, :, nodes - len(x) : nodes] = projected[1:]
-        x = x + self._text_out(_attend(projected[0], self._text[:, :, :nodes], visible))
-        x = x + self._sound_out(_attend(_heads(self._query(self._norms[1](x)), 1)[0], self._sound, emphasis))
-        wide = self._widen(self._norms[2](x))
-        return x + self._narrow(0.5 * wide * (1 + np.tanh(0.7978846 * wide * (1 + 0.044715 * wide * wide))))
+        x = x + self._text_out(attend(projected[0], self._text[:, :, :nodes], visible))
+        x = x + self._sound_out(attend(heads(self._query(self._norms[1](x)), 1)[0], self._sound, emphasis))
+        return x + self._narrow(gelu(self._widen(self._norms[2](x))))
 
 
 class Decoder:
@@ -73,7 +53,7 @@ class Decoder:
         self._layers = [
             _Layer(weights, name, silence) for name in names if f"{name}/ffn/linear_0/bias" in weights
         ]
-        self._norm = _Norm(weights, "decoder")
+        self._norm = Norm(weights, "decoder")
         self._emphasis = self._silence_emphasis = np.full(len(silence), np.log(stride), np.float32)
         self._visible = np.full((MAX_NODES + 1, MAX_NODES), -np.inf, np.float32)  # The last row is ROOT's.
         self.nodes = 0
@@ -104,15 +84,3 @@ class Decoder:
         logits -= logits.max(axis=1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
         return logits
-
-
-def _heads(x: Samples, parts: int) -> Samples:
-    return x.reshape(len(x), parts, -1, HEAD).transpose(1, 2, 0, 3)
-
-
-def _attend(queries: Samples, keys_and_values: Samples, bias: Samples) -> Samples:
-    keys, values = keys_and_values
-    scores = queries @ keys.transpose(0, 2, 1) * HEAD**-0.5 + bias
-    scores = np.exp(scores - scores.max(axis=2, keepdims=True))
-    mixed: Samples = scores @ values / scores.sum(axis=2, keepdims=True)
-    return mixed.transpose(1, 0, 2).reshape(queries.shape[1], -1)

@@ -6,9 +6,10 @@ from tokenizers import Tokenizer
 from kites_voice.hearing.types import RATE, Model, Reading, Samples, Vocabulary
 from kites_voice.hearing.whisper import verdict
 from kites_voice.hearing.whisper.decoder import ROOT, Decoder
-from kites_voice.hearing.whisper.encoder import FULL_WINDOW, SHORTEST_WINDOW, Encoder, rows_in
+from kites_voice.hearing.whisper.encoder import FULL_WINDOW, SHORTEST_WINDOW, Encoder
 from kites_voice.hearing.whisper.search import search
 from kites_voice.hearing.whisper.speller import Speller, can_spell
+from kites_voice.hearing.whisper.speller_network import SpellerNetwork, load_trained
 from kites_voice.hearing.whisper.spelling import Spelling, letters
 from kites_voice.hearing.whisper.verdict import Opinion
 from kites_voice.hearing.whisper.weights import Weights
@@ -35,9 +36,10 @@ class WhisperEngine:
         hiss = np.random.default_rng(0).standard_normal(RATE).astype(np.float32)
         window = self._encoder.encode(hiss, FULL_WINDOW)
         silence = window[len(window) * SHORTEST_WINDOW // FULL_WINDOW :: SILENCE_STRIDE]
-        self._decoder = Decoder(Weights(model.path / "model.bin"), self._tokens, silence, SILENCE_STRIDE)
-        speller = Speller(model.language)
-        self._speller = speller if speller.suits(silence.shape[1]) else None
+        weights = Weights(model.path / "model.bin")
+        self._decoder = Decoder(weights, self._tokens, silence, SILENCE_STRIDE)
+        trained = load_trained(weights, model.language)
+        self._speller = Speller(SpellerNetwork(weights, trained, model.language)) if trained else None
 
     def unknown_words(self, words: set[str]) -> set[str]:
         return set()
@@ -53,23 +55,17 @@ class WhisperEngine:
             self._speller.listen_for(self._candidates)
 
     def read(self, samples: Samples) -> Reading:
-        sound = self._encoder.encode(samples)
+        vocabulary = self._vocabulary
         if self._speller is None:
-            return verdict.judge(None, self._decode(sound, self._candidates), self._vocabulary)
-        spelt = verdict.shortlist(self._speller.weigh(sound[: rows_in(samples)]))
-        if (
-            verdict.is_settled(spelt, self._vocabulary)
-            and not self._vocabulary.dictation
-            and not self._unspellable
-        ):
-            return verdict.judge(spelt, None, self._vocabulary)
-        return verdict.judge(
-            spelt, self._decode(sound, [*spelt.margins, *self._unspellable]), self._vocabulary
-        )
+            return verdict.judge(None, self._decode(samples, self._candidates), vocabulary)
+        spelt = verdict.shortlist(self._speller.weigh(samples))
+        if verdict.is_settled(spelt, vocabulary) and not vocabulary.dictation and not self._unspellable:
+            return verdict.judge(spelt, None, vocabulary)
+        return verdict.judge(spelt, self._decode(samples, [*spelt.margins, *self._unspellable]), vocabulary)
 
-    def _decode(self, sound: Samples, phrases: list[str]) -> Opinion:
+    def _decode(self, samples: Samples, phrases: list[str]) -> Opinion:
         self._spelling.listen_for(phrases)
-        self._decoder.hear(sound)
+        self._decoder.hear(self._encoder.encode(samples))
         states = self._decoder.grow(range(ROOT, ROOT + len(self._opening)), self._opening)
         found = search(self._decoder, self._spelling, states[-1:], self._end)
         text = self._tokenizer.decode([self._tokens[token] for token in found.free_tokens])

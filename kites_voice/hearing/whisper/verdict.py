@@ -8,19 +8,20 @@ from kites_voice.hearing.types import Reading, Vocabulary
 from kites_voice.hearing.whisper.spelling import letters
 
 # The most doubt that a phrase may have. More hears more calls, and obeys more talk.
-MAX_DOUBT = 3.75
+MAX_DOUBT = 3.25
 # The same for the answer to a menu's question, where a mistake is cheap and silence is baffling.
 MAX_ANSWER_DOUBT = 7.0
-# Doubt for each letter that the speller heard beyond the phrase, as in "I'd play red".
-# More refuses more calls with babble round them.
+# Doubt for each letter that the speller heard beyond the phrase, and once more if they come before it,
+# as in "I play red". More refuses more calls with babble round them.
 EXTRA_LETTER = 0.6
+EXTRA_OPENING = 1.5
 # By how much a phrase must beat every other meaning. More trades wrong commands for refusals.
 LEAD = 1.5
 # The decoder's say beside the speller's. More favours real voices and new words over synthetic Dutch.
-DECODER_WEIGHT = 0.55
+DECODER_WEIGHT = 0.8
 # Its margin counts only within these bounds: beyond them it is lost, and says little.
-DECODER_BOUNDS = (-9.0, 1.0)
-# A phrase that it writes out unprompted gains this much for each letter after the third, which saves words
+DECODER_BOUNDS = (-5.0, 1.0)
+# A phrase that it writes out unprompted gains this much for each letter after the fifth, which saves words
 # that the speller never met. More also obeys more of the decoder's mishearings.
 AGREEMENT = 3.0
 # Its weight for a phrase that the speller cannot weigh. Less obeys more talk in other languages.
@@ -82,7 +83,7 @@ def _combined(spelt: Opinion | None, decoded: Opinion | None) -> dict[str, float
         second = min(max(decoded.margins.get(phrase, lowest), lowest), highest)
         margins[phrase] = margin + DECODER_WEIGHT * second
         if letters(phrase) == letters(decoded.text):
-            margins[phrase] += AGREEMENT * max(len(letters(phrase)) - 3, 0)
+            margins[phrase] += AGREEMENT * max(len(letters(phrase)) - 5, 0)
     return margins
 
 
@@ -97,7 +98,9 @@ def _winner(margins: dict[str, float], vocabulary: Vocabulary) -> tuple[str, flo
 def _doubt(phrase: str, margin: float, heard: str) -> float:
     """A long phrase may be heard less well than a short one, as less talk sounds like it."""
     length = len(letters(phrase))
-    return -margin / math.sqrt(max(length - 1, 1)) + EXTRA_LETTER * max(len(heard) - length, 0)
+    extra = max(len(heard) - length, 0)
+    opens_otherwise = extra > 0 and heard[:2] != letters(phrase)[:2]
+    return -margin / math.sqrt(max(length - 1, 1)) + EXTRA_LETTER * extra + EXTRA_OPENING * opens_otherwise
 
 
 def _resembles(heard: str, call: str) -> bool:

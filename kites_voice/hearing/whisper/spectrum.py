@@ -1,0 +1,31 @@
+"""Sound to the mel spectrum that Whisper takes."""
+
+from functools import cache
+
+import numpy as np
+
+from kites_voice.hearing.types import RATE, Samples
+
+HOP = 160
+_SIZE = 400
+_HANN = np.hanning(_SIZE + 1)[:-1].astype(np.float32)
+
+
+def spectrum(samples: Samples, steps: int, bands: int) -> Samples:
+    """A row for each band and a column for each 10 ms, filled up with silence to `steps` columns."""
+    scaled = samples[: steps * HOP] * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-6))
+    padded = np.pad(scaled, (_SIZE // 2, steps * HOP + _SIZE // 2 - len(scaled)))
+    slices = np.lib.stride_tricks.sliding_window_view(padded, _SIZE)[::HOP][:steps]
+    mel = np.log10(np.maximum(_filters(bands) @ (np.abs(np.fft.rfft(slices * _HANN)) ** 2).T, 1e-10))
+    return np.ascontiguousarray((np.maximum(mel, mel.max() - 8) + 4) / 4, np.float32)
+
+
+@cache
+def _filters(bands: int) -> Samples:
+    """Triangles of equal area on Slaney's scale: linear up to 1 kHz (15 mel), logarithmic above."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, bands + 2)
+    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
+    hertz = np.fft.rfftfreq(_SIZE, 1 / RATE)
+    corners = np.lib.stride_tricks.sliding_window_view(edges, 3)
+    return np.array([np.interp(hertz, at, [0, 2 / (at[2] - at[0]), 0]) for at in corners], np.float32)
