@@ -1,6 +1,7 @@
 """The recogniser's child process: pickled requests on standard input, answers on standard output."""
 
 import contextlib
+import ctypes
 import os
 import pickle
 import sys
@@ -27,6 +28,13 @@ def load_engine(model: Model) -> Engine:
     return WhisperEngine(model)
 
 
+def _return_free_memory() -> None:
+    """Loading needs some 80 MB for a moment, which glibc would otherwise keep."""
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError):  # Another C library.
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 def serve() -> None:
     """Answer until the parent closes the pipe, which its death does too."""
     answers = os.fdopen(os.dup(1), "wb")
@@ -37,6 +45,7 @@ def serve() -> None:
         answers.flush()
 
     engine = load_engine(pickle.load(sys.stdin.buffer))
+    _return_free_memory()
     answer("ready")
     listening_for = None
     while True:
