@@ -11,7 +11,7 @@ from kites_voice.hearing.stretches import Stretch
 from kites_voice.hearing.types import Event, Hesitation, Reading, Utterance, Vocabulary
 
 # The longest pause inside a hesitant call. Longer delays every call that might go on.
-HESITATION = 0.85
+HESITATION = 0.95
 # Seconds that it takes to notice a sound.
 NOTICE = 0.1
 # Speech this soon after talk is the same sentence ("wait, ... play red"). Longer loses more real calls.

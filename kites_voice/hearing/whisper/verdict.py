@@ -8,24 +8,24 @@ from kites_voice.hearing.types import Reading, Vocabulary
 from kites_voice.hearing.whisper.spelling import letters
 
 # The most doubt that a phrase may have. More hears more calls, and obeys more talk.
-MAX_DOUBT = 3.25
+MAX_DOUBT = 3.0
 # The same for the answer to a menu's question, where a mistake is cheap and silence is baffling.
 MAX_ANSWER_DOUBT = 7.0
 # Doubt for each letter that the speller heard beyond the phrase, and once more if they come before it,
 # as in "I play red". More refuses more calls with babble round them.
-EXTRA_LETTER = 0.6
-EXTRA_OPENING = 1.5
+EXTRA_LETTER = 0.3
+EXTRA_OPENING = 2.5
 # By how much a phrase must beat every other meaning. More trades wrong commands for refusals.
 LEAD = 1.5
 # The decoder's say beside the speller's. More favours real voices and new words over synthetic Dutch.
-DECODER_WEIGHT = 0.8
+DECODER_WEIGHT = 0.55
 # Its margin counts only within these bounds: beyond them it is lost, and says little.
-DECODER_BOUNDS = (-5.0, 1.0)
+DECODER_BOUNDS = (-7.0, 1.0)
 # A phrase that it writes out unprompted gains this much for each letter after the fifth, which saves words
 # that the speller never met. More also obeys more of the decoder's mishearings.
 AGREEMENT = 3.0
 # Its weight for a phrase that the speller cannot weigh. Less obeys more talk in other languages.
-DECODER_ALONE = 2.5
+DECODER_ALONE = 2.0
 # How many of the speller's best phrases the decoder weighs. More costs computing.
 SHORTLIST = 5
 # The decoder is not asked when the speller's best has less doubt than this and leads by this much.
