@@ -24,7 +24,7 @@ FIRST_DEAL = 10_000
 """The bots and prompts were tuned on lower seeds."""
 
 # The recogniser in a room, from docs/performance.md: seconds to its answer, and its shares of errors.
-DELAY, WAIT_FOR_MORE, REFUSED, WRONG = 0.35, 0.95, 0.043, 0.017
+DELAY, WAIT_FOR_MORE, REFUSED, WRONG = 0.31, 1.05, 0.009, 0.009
 SECONDS_PER_WORD = 0.33
 """180 words a minute."""
 FLUENT_RATE = 350

@@ -18,6 +18,8 @@ NOTICE = 0.1
 SAME_SENTENCE = 0.6
 # A single word waits this long, in case it opens a sentence ("no, ... not that one"). Longer answers later.
 AFTER_ONE_WORD = 0.48
+# In place of both, after one of the vocabulary's openers ("don't ... play red").
+AFTER_OPENER = 1.2
 # Decibels between two stretches that one speaker could have said. More ties calls to babble.
 SAME_SPEAKER = 10.0
 # Seconds of further speech after which it cannot be the end of a hesitant call.
@@ -36,10 +38,6 @@ class _Heard:
 
 class _StillReadingError(Exception):
     """The recogniser has not answered yet; the step is tried again later."""
-
-
-def _opens_sentence(held: _Heard, rest: Stretch) -> bool:
-    return " " not in held.reading.words and rest.start - held.stretch.end <= AFTER_ONE_WORD
 
 
 class Phraser:
@@ -90,12 +88,22 @@ class Phraser:
             if now > held.stretch.end + self._longest_pause(held) + NOTICE:
                 self._release()
         elif sound.end - sound.start > LONGEST_ENDING and held.reading.verdict != "talk":
-            if _opens_sentence(held, sound):
+            if self._opens_sentence(held, sound):
                 self._held = _Heard(held.stretch, _TALK)
             else:
                 self._release()
 
+    def _is_opener(self, held: _Heard) -> bool:
+        words = held.reading.words
+        return words in self.vocabulary.openers and words not in self.vocabulary.answers
+
+    def _opens_sentence(self, held: _Heard, rest: Stretch) -> bool:
+        soon = rest.start - held.stretch.end <= AFTER_ONE_WORD
+        return self._is_opener(held) or (soon and " " not in held.reading.words)
+
     def _longest_pause(self, held: _Heard) -> float:
+        if self._is_opener(held):
+            return AFTER_OPENER
         complete = held.reading.verdict == "phrase" and self._meaning(held.reading) not in self.may_go_on
         return AFTER_ONE_WORD if complete else HESITATION
 
@@ -119,7 +127,8 @@ class Phraser:
     def _continuation(self, held: _Heard, stretch: Stretch) -> _Heard | None:
         """Both as one utterance, or None if they are two."""
         before, whole = held.reading, held.stretch.joined(stretch)
-        if before.verdict == "talk" and stretch.start - held.stretch.end < SAME_SENTENCE:
+        soon = stretch.start - held.stretch.end < SAME_SENTENCE
+        if before.verdict == "talk" and (soon or self._is_opener(held)):
             return _Heard(whole, self._read(whole))
         alone = self._read(stretch)
         if alone.verdict == "phrase" and self.vocabulary.opens_call(alone.words):
@@ -132,7 +141,7 @@ class Phraser:
             )
         if alone.verdict == "phrase" or before.verdict == "talk":
             return None
-        if _opens_sentence(held, stretch):
+        if self._opens_sentence(held, stretch):
             return _Heard(whole, together)
         # A second colour that was badly heard must not leave the first to be played alone.
         garbled = before.verdict != "phrase" or len(together.words) > len(before.words)

@@ -34,6 +34,8 @@ class Vocabulary:
     """Speech that is no phrase comes back as free text."""
     answers: tuple[str, ...] = ()
     """Phrases that answer the question just asked. Being likelier than talk, they may be less clear."""
+    openers: tuple[str, ...] = ()
+    """Beginnings of talk, such as "don't". An engine names one that it hears, though the verdict is talk."""
 
     def opens_call(self, words: str) -> bool:
         return any(f"{words} ".startswith(f"{call_word} ") for call_word in self.call_words)

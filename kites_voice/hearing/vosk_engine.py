@@ -25,7 +25,7 @@ class VoskEngine:
 
     def listen_for(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        lines = [*vocabulary.phrases, *vocabulary.call_words, *vocabulary.decoys]
+        lines = [*vocabulary.phrases, *vocabulary.call_words, *vocabulary.decoys, *vocabulary.openers]
         known = [line for line in lines if not self.unknown_words(set(line.split()))]
         self._grammar = json.dumps(known + sorted(self._unknown_marks), ensure_ascii=False) if known else None
 
@@ -40,7 +40,7 @@ class VoskEngine:
             return Reading(free, "phrase" if free in self._vocabulary.phrases else "talk")
         if self._vocabulary.opens_call(words) and self._begins_a_phrase(words):
             return Reading(words, "unclear")
-        return Reading("", "talk")
+        return Reading(words if words in self._vocabulary.openers else "", "talk")
 
     def _begins_a_phrase(self, words: str) -> bool:
         known = " ".join(word for word in words.split() if word not in self._unknown_marks)

@@ -17,6 +17,7 @@ FORMAT = 1
 BUILT_IN = ("en", "nl")
 MOST_PHRASES = 50
 """For one command or word. Far above real use, and it keeps the vocabulary small enough to build."""
+MAY_BE_EMPTY = ("lookalikes", "openers")
 
 Data = Mapping[str, Any]
 
@@ -122,7 +123,7 @@ def _checked(key: str, value: object, model: object) -> object:
     elif isinstance(model, str) and isinstance(value, str) and value.strip():
         _check_slots(key, value, needed=set(), allowed={"call", *SLOT.findall(model)})
     elif isinstance(model, list) and isinstance(value, list) and all(map(_is_phrase, value)):
-        fewest = len(model) if key.casefold() == "numbers" else min(len(model), 1)
+        fewest = len(model) if key.casefold() == "numbers" else int(key.casefold() not in MAY_BE_EMPTY)
         if not fewest <= len(value) <= max(MOST_PHRASES, 3 * len(model)):
             raise LanguageError("wrong_shape", key)
         needed = set(SLOT.findall(key.casefold()))

@@ -27,6 +27,7 @@ def vocabulary(
         call_words=phrasebook.call_words if Scope.CALLS in scopes else (),
         decoys=tuple(phrasebook.language.words["decoys"]),
         lookalikes=tuple(phrasebook.language.words["lookalikes"]),
+        openers=tuple(phrasebook.language.words["openers"]),
         dictation=dictation,
         answers=tuple(phrase for phrase, command in phrases.items() if command in answers),
     )

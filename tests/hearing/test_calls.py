@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from kites_voice.hearing import RATE, Hesitation, Listener, Recogniser, Utterance, Vocabulary
+from kites_voice.language import load_language
+from kites_voice.session.vocabulary import game_vocabulary
 from tests.hearing.scenes import WORDS, feed, hear, phrases, recording, wait_until
 from tests.speech import say, whisper_model
 
@@ -43,6 +45,21 @@ def test_table_talk_is_ignored_without_a_reply(english, talk):
 )
 def test_a_comma_does_not_make_a_command_of_part_of_a_sentence(english, parts):
     assert phrases(hear(english, recording(0.5, parts[0], 0.35, parts[1], 1.0))) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("do not", "play red", []),
+        ("after that", "play red", []),
+        ("no", "I said red", []),
+        ("no", "play red", ["no", "play red"]),
+        ("nice one", "play red", ["play red"]),
+    ],
+)
+def test_a_long_pause_ends_a_sentence_unless_it_has_only_just_begun(english, first, second, expected):
+    words = game_vocabulary(load_language("en"))
+    assert phrases(hear(english, recording(0.5, first, 0.9, second, 1.0), words=words)) == expected
 
 
 def test_a_hesitant_pair_is_one_card_and_its_first_half_is_answered(english):

@@ -211,3 +211,8 @@ def test_escape_clears_any_keys(keys):
             continue
     reader.press("escape", BOOKS["en"])
     assert reader.press("t", BOOKS["en"]) == Command(Form.TIMERS)
+
+
+def test_a_players_file_may_empty_the_lists_of_talk():
+    language = load_language("en", {"words": {"lookalikes": [], "openers": []}})
+    assert language.words["lookalikes"] == language.words["openers"] == []

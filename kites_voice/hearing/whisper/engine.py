@@ -49,7 +49,8 @@ class WhisperEngine:
         # The beginnings of calls compete too, so that "play red and" is not bent into a whole one.
         calls = [phrase.split() for phrase in vocabulary.phrases if vocabulary.opens_call(phrase)]
         beginnings = [" ".join(words[:count]) for words in calls for count in range(1, len(words))]
-        self._candidates = list(dict.fromkeys([*vocabulary.phrases, *beginnings, *vocabulary.lookalikes]))
+        talk = [*vocabulary.lookalikes, *vocabulary.openers]
+        self._candidates = list(dict.fromkeys([*vocabulary.phrases, *beginnings, *talk]))
         self._unspellable = [phrase for phrase in self._candidates if not can_spell(phrase)]
         if self._speller:
             self._speller.listen_for(self._candidates)

@@ -1,6 +1,7 @@
 """Decides from the speller's and the decoder's opinions whether a phrase was said. Margins are in nats."""
 
 import math
+import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -69,6 +70,8 @@ def judge(spelt: Opinion | None, decoded: Opinion | None, vocabulary: Vocabulary
         return Reading(best, "unclear") if vocabulary.opens_call(best) and _resembles(heard, best) else talk
     if best in vocabulary.lookalikes:
         return talk if lead >= LEAD else Reading(best, "unclear")
+    if best in vocabulary.openers and best not in vocabulary.phrases:
+        return Reading(talk.words or best, "talk")
     if best not in vocabulary.phrases:
         return Reading(best, "unclear")
     return Reading(best, "phrase" if lead >= LEAD else "ambiguous")
@@ -99,8 +102,13 @@ def _doubt(phrase: str, margin: float, heard: str) -> float:
     """A long phrase may be heard less well than a short one, as less talk sounds like it."""
     length = len(letters(phrase))
     extra = max(len(heard) - length, 0)
-    opens_otherwise = extra > 0 and heard[:2] != letters(phrase)[:2]
+    opens_otherwise = extra > 0 and _opening(heard) != _opening(letters(phrase))
     return -margin / math.sqrt(max(length - 1, 1)) + EXTRA_LETTER * extra + EXTRA_OPENING * opens_otherwise
+
+
+def _opening(spelt: str) -> str:
+    """One vowel may be spelt in many ways, so a run of them counts as one."""
+    return re.sub("^[aeiou]+", "*", spelt)[:2]
 
 
 def _resembles(heard: str, call: str) -> bool:
