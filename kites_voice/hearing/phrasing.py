@@ -16,7 +16,8 @@ HESITATION = 0.95
 NOTICE = 0.1
 # Speech this soon after talk is the same sentence ("wait, ... play red"). Longer loses more real calls.
 SAME_SENTENCE = 0.6
-# A single word waits this long, in case it opens a sentence ("no, ... not that one"). Longer answers later.
+# A single word or a guess waits this long, in case it opens a sentence ("stop, ... not that one").
+# Longer answers later.
 AFTER_ONE_WORD = 0.48
 # In place of both, after one of the vocabulary's openers ("don't ... play red").
 AFTER_OPENER = 1.2
@@ -34,6 +35,11 @@ _TALK = Reading("", "talk")
 class _Heard:
     stretch: Stretch
     reading: Reading
+
+
+def _is_slight(reading: Reading) -> bool:
+    """Too little to act on if the speaker goes straight on."""
+    return reading.guessed or " " not in reading.words
 
 
 class _StillReadingError(Exception):
@@ -99,7 +105,7 @@ class Phraser:
 
     def _opens_sentence(self, held: _Heard, rest: Stretch) -> bool:
         soon = rest.start - held.stretch.end <= AFTER_ONE_WORD
-        return self._is_opener(held) or (soon and " " not in held.reading.words)
+        return self._is_opener(held) or (soon and _is_slight(held.reading))
 
     def _longest_pause(self, held: _Heard) -> float:
         if self._is_opener(held):
@@ -155,7 +161,7 @@ class Phraser:
         if heard.reading.verdict == "phrase":
             if self._meaning(heard.reading) in self.may_go_on:
                 self._events.append(Hesitation(heard.stretch.start, heard.stretch.end, heard.reading.words))
-            elif " " in heard.reading.words:
+            elif not _is_slight(heard.reading):
                 self._release()
 
     def _release(self) -> None:

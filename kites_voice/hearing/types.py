@@ -47,6 +47,8 @@ class Reading:
 
     words: str
     verdict: Verdict
+    guessed: bool = False
+    """The phrase fits best, but was not heard to the letter."""
 
 
 @dataclass(frozen=True)

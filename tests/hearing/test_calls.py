@@ -62,6 +62,28 @@ def test_a_long_pause_ends_a_sentence_unless_it_has_only_just_begun(english, fir
     assert phrases(hear(english, recording(0.5, first, 0.9, second, 1.0), words=words)) == expected
 
 
+@pytest.mark.parametrize(
+    ("talk", "command"),
+    [("hell", "help"), ("held", "help"), ("step", "stop"), ("many", "menu"), ("guess", "yes")],
+)
+def test_a_short_word_is_not_taken_on_a_guess(english, talk, command):
+    words = game_vocabulary(load_language("en"))
+    assert phrases(hear(english, recording(0.5, talk, 1.5), words=words)) == []
+    assert phrases(hear(english, recording(0.5, command, 1.5), words=words)) == [command]
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        (["my cars"], ["my cards"]),
+        (["my cars", 0.35, "both of them"], []),
+        (["my cards", 0.35, "both of them"], ["my cards"]),
+    ],
+)
+def test_a_guess_stands_only_if_the_speaker_stops_there(english, parts, expected):
+    assert phrases(hear(english, recording(0.5, *parts, 1.5))) == expected
+
+
 def test_a_hesitant_pair_is_one_card_and_its_first_half_is_answered(english):
     first, whole = hear(english, recording(0.5, "play red", 0.65, "blue", 1.0))
     assert (type(first), first.words) == (Hesitation, "play red")

@@ -34,6 +34,8 @@ SHORTLIST = 5
 CERTAIN_DOUBT, CERTAIN_LEAD, CERTAIN_LETTERS = 1.0, 5.0, 7
 # Nor when it has more than this. Higher spends computing on talk; lower loses players' own phrases.
 HOPELESS_DOUBT = 11.0
+# A word of so few letters is one sound away from too much talk ("house", "pause") to be taken on a guess.
+SHORT_WORD = 5
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,26 @@ def judge(spelt: Opinion | None, decoded: Opinion | None, vocabulary: Vocabulary
         return Reading(best, "unclear") if vocabulary.opens_call(best) and _resembles(heard, best) else talk
     if best in vocabulary.lookalikes:
         return talk if lead >= LEAD else Reading(best, "unclear")
-    if best in vocabulary.openers and best not in vocabulary.phrases:
+    guessed = _is_guess(best, spelt, decoded) and not _is_expected(best, vocabulary)
+    too_short = guessed and len(letters(best)) <= SHORT_WORD
+    if best in vocabulary.openers and (too_short or best not in vocabulary.phrases):
         return Reading(talk.words or best, "talk")
     if best not in vocabulary.phrases:
         return Reading(best, "unclear")
-    return Reading(best, "phrase" if lead >= LEAD else "ambiguous")
+    return talk if too_short else Reading(best, "phrase" if lead >= LEAD else "ambiguous", guessed)
+
+
+def _is_guess(phrase: str, spelt: Opinion | None, decoded: Opinion | None) -> bool:
+    """Whether both judges weighed it, or could have, and neither wrote it out by itself."""
+    if spelt is None or phrase not in spelt.margins:
+        return False
+    return all(letters(opinion.text) != letters(phrase) for opinion in (spelt, decoded) if opinion)
+
+
+def _is_expected(phrase: str, vocabulary: Vocabulary) -> bool:
+    """Card calls, bare or not, and the answers to a question are likelier than talk that sounds like them."""
+    bare = any(f"{call_word} {phrase}" in vocabulary.phrases for call_word in vocabulary.call_words)
+    return bare or vocabulary.opens_call(phrase) or phrase in vocabulary.answers
 
 
 def _combined(spelt: Opinion | None, decoded: Opinion | None) -> dict[str, float]:
@@ -102,13 +119,15 @@ def _doubt(phrase: str, margin: float, heard: str) -> float:
     """A long phrase may be heard less well than a short one, as less talk sounds like it."""
     length = len(letters(phrase))
     extra = max(len(heard) - length, 0)
-    opens_otherwise = extra > 0 and _opening(heard) != _opening(letters(phrase))
+    opens_otherwise = extra > 0 and _begins_earlier(heard, letters(phrase))
     return -margin / math.sqrt(max(length - 1, 1)) + EXTRA_LETTER * extra + EXTRA_OPENING * opens_otherwise
 
 
-def _opening(spelt: str) -> str:
-    """One vowel may be spelt in many ways, so a run of them counts as one."""
-    return re.sub("^[aeiou]+", "*", spelt)[:2]
+def _begins_earlier(heard: str, meant: str) -> bool:
+    """One vowel may be spelt in many ways, so a run of them at the start counts as one."""
+    heard, meant = (re.sub("^[aeiou]+", "*", spelt) for spelt in (heard, meant))
+    first = SequenceMatcher(None, heard, meant).get_matching_blocks()[0]
+    return heard[:2] != meant[:2] and first.a > first.b
 
 
 def _resembles(heard: str, call: str) -> bool:
