@@ -1,4 +1,4 @@
-"""Memory over an hour of spoken games, on a simulated clock. Linux only.
+"""Memory over three hours of spoken games, on a simulated clock. Linux only.
 
 python -m benchmarks.long_evening
 """
@@ -22,7 +22,7 @@ def main():
     voice = SynthesisedVoice("en", words_per_minute=220, cache=None, blocking=True)
     with closing(voice), started_recogniser(whisper_model("en")) as recogniser:
         table = Table("play --players Anna,Ben --storms 1 --airplanes 1", recogniser=recogniser, voice=voice)
-        while table.now < 3600:
+        while table.now < 3 * 3600:
             speak = lambda words, _: table.make_sound(say(words, "en"))  # noqa: E731
             Team(table, ["Anna", "Ben"], speak, lambda: table.make_sound(double_clap())).play(
                 most=table.now + 900

@@ -23,7 +23,7 @@ def measure(model: Model, options: argparse.Namespace, curve: dict) -> Iterator[
             if options.real and model.engine == "whisper"
             else (),
             "long": accuracy.long_talk(model, split, options.minutes, options.real),
-            "over": echoes.talking_over(recogniser, language, split, count // 4),
+            "over": echoes.talking_over(recogniser, language, split, count // 2),
             "echo": echoes.own_echo(recogniser, language, options.minutes),
             "airplane": echoes.airplane(recogniser, language, split, count // 4),
             "delay": speed.delay(recogniser, split, count // 6),

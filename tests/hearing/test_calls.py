@@ -55,6 +55,7 @@ def test_a_comma_does_not_make_a_command_of_part_of_a_sentence(english, parts):
         ("no", "I said red", []),
         ("no", "play red", ["no", "play red"]),
         ("nice one", "play red", ["play red"]),
+        ("guess", "play red", ["play red"]),
     ],
 )
 def test_a_long_pause_ends_a_sentence_unless_it_has_only_just_begun(english, first, second, expected):

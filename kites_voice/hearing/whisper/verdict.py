@@ -72,17 +72,18 @@ def judge(spelt: Opinion | None, decoded: Opinion | None, vocabulary: Vocabulary
         return Reading(best, "unclear") if vocabulary.opens_call(best) and _resembles(heard, best) else talk
     if best in vocabulary.lookalikes:
         return talk if lead >= LEAD else Reading(best, "unclear")
-    guessed = _is_guess(best, spelt, decoded) and not _is_expected(best, vocabulary)
-    too_short = guessed and len(letters(best)) <= SHORT_WORD
-    if best in vocabulary.openers and (too_short or best not in vocabulary.phrases):
+    if best in vocabulary.openers and best not in vocabulary.phrases:
         return Reading(talk.words or best, "talk")
     if best not in vocabulary.phrases:
         return Reading(best, "unclear")
-    return talk if too_short else Reading(best, "phrase" if lead >= LEAD else "ambiguous", guessed)
+    guessed = _is_guess(best, spelt, decoded) and not _is_expected(best, vocabulary)
+    if guessed and len(letters(best)) <= SHORT_WORD:
+        return talk
+    return Reading(best, "phrase" if lead >= LEAD else "ambiguous", guessed)
 
 
 def _is_guess(phrase: str, spelt: Opinion | None, decoded: Opinion | None) -> bool:
-    """Whether both judges weighed it, or could have, and neither wrote it out by itself."""
+    """Whether no judge wrote it out by itself. The decoder alone misspells too much to be held to that."""
     if spelt is None or phrase not in spelt.margins:
         return False
     return all(letters(opinion.text) != letters(phrase) for opinion in (spelt, decoded) if opinion)
