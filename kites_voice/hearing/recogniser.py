@@ -151,12 +151,14 @@ def _exchange(child: subprocess.Popen[bytes], question: object, patience: float)
 def _spawn() -> subprocess.Popen[bytes]:
     search_path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+    # On Intel, CTranslate2 would keep a repacked copy of the weights: 40 MB that make nothing quicker here.
+    frugal = one_thread | {"CT2_PACKED_GEMM": "0"}
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "kites_voice.hearing.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | one_thread | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
+        env=os.environ | frugal | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
         # Out of reach of the terminal's Ctrl-C, on POSIX and on Windows.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
