@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from kites_voice.modes import Beat, Evening, Record
+from kites_voice.modes import Beat, Evening, Record, Say
 
 from .ears import Ears
 from .faults import Faults
@@ -24,6 +24,7 @@ class Session:
         self._room, self._speaker, self._ears, self._screen, self._log = room, speaker, ears, screen, log
         self._faults = Faults(evening)
         self._shown_at = -SHOW_EVERY
+        self._captioned_early: list[str] = []
 
     def run(self) -> None:
         """Until the players quit, or the input has ended and nothing more can happen."""
@@ -63,23 +64,35 @@ class Session:
     def _give_output(self, moment: Moment) -> None:
         speaker = self._speaker
         speaker.follow_settings()
+        voiced = speaker.voiced and moment.fault != "loudspeaker_lost"
         for output in self._host.take_outputs():
             if isinstance(output, Record):
                 self._record(output)
             else:
                 speaker.take(output)
+            # A problem that cannot be heard must not wait behind other lines that nobody hears.
+            if isinstance(output, Say) and output.kind == "problem" and not voiced and self._screen:
+                self._screen.caption("problem", output.text, voiced=False)
+                self._captioned_early.append(output.text)
         speaker.announcer.someone_speaks = self._ears.someone_speaks
         speaker.mixer.alarm([] if self._evening.over else self._evening.mode.alarms())
         self._room.play(speaker.mixer.render(moment.frames_wanted))
         speaker.prepare()
-        voiced = speaker.voiced and moment.fault != "loudspeaker_lost"
-        for line in speaker.announcer.take_started():
-            self._record(Record("said", {"text": line.text}))
-            if self._screen:
-                self._screen.caption(cast(CaptionKind, line.kind), line.text, voiced=voiced)
+        self._follow_announcer(voiced)
         if self._screen and moment.now >= self._shown_at + SHOW_EVERY:
             self._shown_at = moment.now
             self._screen.show(self._picture())
+
+    def _follow_announcer(self, voiced: bool) -> None:
+        announcer = self._speaker.announcer
+        for line in announcer.take_started():
+            self._record(Record("said", {"text": line.text}))
+            if line.text in self._captioned_early:
+                self._captioned_early.remove(line.text)
+            elif self._screen:
+                self._screen.caption(cast(CaptionKind, line.kind), line.text, voiced=voiced)
+        if not announcer.busy:
+            self._captioned_early.clear()
 
     def _record(self, record: Record) -> None:
         if not self._log.write(self._host.now, record.event, record.fields):

@@ -50,6 +50,15 @@ def test_a_fault_that_returns_before_the_countdown_keeps_the_game_paused():
     assert table.match.paused
 
 
+def test_a_lost_loudspeaker_is_printed_at_once_and_once_even_behind_another_fault():
+    table = running()
+    table.wait(0.2, fault="microphone_lost")
+    table.advance(fault="loudspeaker_lost")
+    assert table.captions[-1] == ("problem", "The loudspeaker is gone.")
+    table.wait(20, fault="loudspeaker_lost")
+    assert table.captions.count(("problem", "The loudspeaker is gone.")) == 1
+
+
 def test_without_a_microphone_the_game_goes_on_by_keyboard():
     table = running()
     table.wait(1, fault="microphone_lost")
