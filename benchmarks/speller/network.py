@@ -4,10 +4,12 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from kites_voice.hearing.whisper.layers import HEAD
 from kites_voice.hearing.whisper.speller import ALPHABET
+from kites_voice.hearing.whisper.speller_network import LAYERS
 from kites_voice.hearing.whisper.weights import Weights
 
-ENCODING, LAYERS, HEAD = 384, 4, 64
+ENCODING = 384
 RANK = 32
 WIDTH, BLOCKS, REACH = 192, 4, 5
 

@@ -21,6 +21,7 @@ class Texts:
         self._game_words = sorted({word for phrase in game.phrases for word in phrase.split()})
         self._talk_words = [*game.decoys, *self._words[:100]]
         self._small_words = [word for word in game.decoys if len(word) <= 3 or "'" in word]
+        self._single_calls = [call for call in self._calls if call.count(" ") == 1]
         self._one_word = [phrase for phrase in game.phrases if " " not in phrase]
         self._alike = cache(lambda word: difflib.get_close_matches(word, self._words, 12, 0.5) or [word])
 
@@ -37,13 +38,13 @@ class Texts:
         return " ".join(kinds[self._rng.choice(4, p=[0.42, 0.1, 0.15, 0.33])]()) + self._pick(list("...!?"))
 
     def _after_small_word(self) -> list[str]:
-        verb, *rest = self._pick([call for call in self._calls if call.count(" ") == 1]).split()
+        verb, *rest = self._pick(self._single_calls).split()
         forms = [word for word in self._words if word.startswith(verb) and len(word) <= len(verb) + 3]
         verb = self._pick(forms) if forms and self._rng.random() < 0.35 else verb
         return [self._pick(self._small_words), verb, *rest]
 
     def _with_an_ending(self) -> list[str]:
-        call = self._pick([call for call in self._calls if call.count(" ") == 1]).split()
+        call = self._pick(self._single_calls).split()
         return call + [self._pick(self._talk_words) for _ in range(self._rng.integers(1, 4))]
 
     def _other_word(self) -> list[str]:

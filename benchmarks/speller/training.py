@@ -11,9 +11,9 @@ from benchmarks.speller.examples import Roughener
 from benchmarks.speller.network import Network
 from kites_voice.hearing.whisper.spectrum import HOP, spectrum
 from kites_voice.hearing.whisper.speller import labels
+from kites_voice.hearing.whisper.speller_network import BANDS
 from kites_voice.hearing.whisper.spelling import letters
 
-BANDS = 80
 CLIPS_PER_STEP = 32
 # Steps whose examples are drawn together and sorted by length, so that little is padding.
 STEPS_PER_DRAW = {"en": 20, "nl": 10}
