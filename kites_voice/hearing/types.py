@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from kites_voice.hearing.grammar import TALK, Grammar, Listed, walk
 
 RATE = 16000
 FRAME = 512
@@ -36,6 +39,17 @@ class Vocabulary:
     """Phrases that answer the question just asked. Being likelier than talk, they may be less clear."""
     openers: tuple[str, ...] = ()
     """Beginnings of talk, such as "don't". An engine names one that it hears, though the verdict is talk."""
+    grammar: Grammar | None = None
+    """Every wording, with the phrases and lookalikes among them. Without it, there are only those."""
+
+    @cached_property
+    def wordings(self) -> Grammar:
+        return self.grammar or Listed(dict.fromkeys(self.lookalikes, TALK) | dict(self.phrases))
+
+    def meaning(self, words: str) -> str | None:
+        """None for all that is no command."""
+        state = walk(self.wordings, words.split())
+        return None if state is None else self.wordings.meaning(state) or None
 
     def opens_call(self, words: str) -> bool:
         return any(f"{words} ".startswith(f"{call_word} ") for call_word in self.call_words)
@@ -56,7 +70,7 @@ class Utterance:
     start: float
     end: float
     words: str
-    """A key of the vocabulary's phrases if the verdict is "phrase"; otherwise a guess, or empty."""
+    """A wording of the vocabulary if the verdict is "phrase"; otherwise a guess at one, or empty."""
     verdict: Verdict
     """Unclear speech seems meant as a call, ambiguous speech fits two meanings, and talk is to be ignored."""
 

@@ -1,0 +1,22 @@
+"""Words as the speller writes them."""
+
+import re
+import unicodedata
+
+ALPHABET = "_abcdefghijklmnopqrstuvwxyz "
+BLANK, SPACE = 0, len(ALPHABET) - 1
+
+
+def letters(text: str) -> str:
+    """What is left of a text when spelling habits are set aside: "Speel, rood!" gives "spelrod"."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
+    return re.sub(r"(.)\1+", r"\1", plain)
+
+
+def labels(text: str) -> list[int]:
+    spelt = " ".join(filter(None, map(letters, text.split())))
+    return [ALPHABET.index(letter) for letter in spelt if letter in ALPHABET]
+
+
+def can_spell(text: str) -> bool:
+    return bool(letters(text)) and set(letters(text)) <= set(ALPHABET)
