@@ -31,7 +31,7 @@ CHOICES = {
     "bot_skill": ("beginner", "expert"),
     "airplane": ("closed", "calls"),
     "timers": ("app", "real"),
-    "engine": ("auto", "vosk", "whisper", "keys"),
+    "engine": ("auto", "vosk", "whisper", "parakeet", "keys"),
     "speech": ("game voice", "screen reader"),
     "display": ("bars", "plain"),
     "verbosity": ("terse", "normal", "coaching"),
