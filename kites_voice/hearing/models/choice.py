@@ -1,22 +1,15 @@
 """Decides which engine and model to hear with: Vosk if it can be had and works, else Whisper."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
 from kites_voice.hearing.models import catalogue
 from kites_voice.hearing.models.catalogue import Source, engine_of, installed, is_unconverted_whisper
+from kites_voice.hearing.models.exam import SelfTest, examine
 from kites_voice.hearing.models.notes import Notes
-from kites_voice.hearing.recogniser import Recogniser
-from kites_voice.hearing.types import EngineName, Model, ModelError, Samples, Vocabulary
-
-# The share of synthesised calls that Vosk must get right. Higher rejects it for the synthesiser's faults.
-SELF_TEST_PASS = 0.6
-# The share of meanings other than card calls that Vosk must have words for; names and rare commands may lack.
-KNOWN_MEANINGS = 0.8
-
-SelfTest = Callable[[], Mapping[str, Samples]]
+from kites_voice.hearing.types import EngineName, Model, ModelError, Vocabulary
 
 
 def choose_model(
@@ -58,16 +51,19 @@ def choose_model(
 
     if engine != "auto":
         return obtain(engine, download)
+    last_resort = None
     with contextlib.suppress(ModelError):
         vosk = obtain("vosk", download and (retry or _worth_fetching_vosk(language, folders, notes)))
-        subject = f"self-test {language} {vosk.path.resolve()}"
-        if retry or notes.get(subject) is None:
-            notes.set(subject, outcome := _try_out(vosk, vocabulary, self_test))
-        else:
-            outcome = notes.get(subject) or ""
-        if outcome == "passed":
+        result = examine(vosk, vocabulary, self_test, notes, afresh=retry)
+        if result == "passed":
             return vosk
-    return obtain("whisper", download)
+        last_resort = vosk if result == "failed" else None
+    try:
+        return obtain("whisper", download)
+    except ModelError:
+        if last_resort is None:
+            raise
+        return last_resort  # Hearing less well beats not hearing.
 
 
 def _worth_fetching_vosk(language: str, folders: Sequence[Path], notes: Notes) -> bool:
@@ -119,28 +115,3 @@ def _model_at(path: Path, language: str, engine: str, folder: Path) -> Model:
             if found and engine in ("auto", found):
                 return Model(found, language, usable.absolute())
     raise ModelError("not_a_model", str(path))
-
-
-def _try_out(model: Model, vocabulary: Vocabulary, self_test: SelfTest) -> str:
-    with Recogniser(model) as recogniser:
-        words = {word for phrase in vocabulary.phrases for word in phrase.split()}
-        unknown = recogniser.unknown_words(words).result()
-        if unknown is None:
-            return "does not load"
-        if _lacks_words(vocabulary, unknown):
-            return f"lacks {' '.join(sorted(unknown))}"
-        calls = {text: samples for text, samples in self_test().items() if unknown.isdisjoint(text.split())}
-        right = 0
-        for text, samples in calls.items():
-            reading = recogniser.read(samples, vocabulary, live=False).result()
-            if reading and reading.verdict == "phrase":
-                right += vocabulary.phrases[reading.words] == vocabulary.phrases.get(text)
-    return "passed" if right >= SELF_TEST_PASS * len(calls) else f"heard {right} of {len(calls)}"
-
-
-def _lacks_words(vocabulary: Vocabulary, unknown: set[str]) -> bool:
-    phrases = vocabulary.phrases.items()
-    meanings = set(vocabulary.phrases.values())
-    sayable = {meaning for phrase, meaning in phrases if unknown.isdisjoint(phrase.split())}
-    calls = {meaning for phrase, meaning in phrases if vocabulary.opens_call(phrase)}
-    return not calls <= sayable or len(sayable - calls) < KNOWN_MEANINGS * len(meanings - calls)
