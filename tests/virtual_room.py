@@ -32,10 +32,10 @@ class VirtualRoom:
     Without hiss the microphone gives exact zeros, as a muted one does.
     """
 
-    def __init__(self, *, echo: bool = False, hiss: bool = True) -> None:
+    def __init__(self, *, echo: bool = False, hiss: bool = True, channels: int = 1) -> None:
         if sys.platform != "linux":
             pytest.skip("the virtual room needs PulseAudio and ALSA, which only Linux has")
-        self._echo, self._hiss = echo, hiss
+        self._echo, self._hiss, self._channels = echo, hiss, channels
         self._loopback: str | None = None
         self._hisser: subprocess.Popen[bytes] | None = None
         self._processes: list[subprocess.Popen[bytes]] = []
@@ -65,7 +65,8 @@ class VirtualRoom:
         socket.unlink(missing_ok=True)
         modules = (
             "module-null-sink sink_name=speaker rate=48000 channels=2 norewinds=1",
-            "module-null-sink sink_name=mic rate=48000 channels=1 format=float32le norewinds=1",
+            f"module-null-sink sink_name=mic rate=48000 channels={self._channels}"
+            " format=float32le norewinds=1",
             f"module-native-protocol-unix socket={socket} auth-anonymous=1",
         )
         script = [*(f"load-module {m}" for m in modules), "set-default-sink speaker"]
@@ -112,11 +113,11 @@ class VirtualRoom:
             self._hisser = None
 
     def speak(self, samples: np.ndarray, *, wait: bool = True) -> None:
-        """Say mono samples at 16 kHz into the microphone."""
+        """Say samples at 16 kHz into the microphone: mono, or with a column for each channel."""
         with tempfile.TemporaryFile(dir=self._folder) as file:
             file.write(np.asarray(samples, "<f4").tobytes())
             file.seek(0)
-            player = self._spawn(*self._player(100), stdin=file)
+            player = self._spawn(*self._player(100, np.size(samples[0])), stdin=file)
         if wait:
             assert player.wait(timeout=30 + len(samples) / RATE) == 0
 
@@ -126,8 +127,8 @@ class VirtualRoom:
         return np.frombuffer(data[: len(data) // 8 * 8], "<f4").reshape(-1, 2)
 
     @staticmethod
-    def _player(milliseconds: int) -> tuple[str, ...]:
-        return ("pacat", *RAW, "--channels=1", "-d", "mic", f"--latency-msec={milliseconds}")
+    def _player(milliseconds: int, channels: int = 1) -> tuple[str, ...]:
+        return ("pacat", *RAW, f"--channels={channels}", "-d", "mic", f"--latency-msec={milliseconds}")
 
     @property
     def _private_env(self) -> dict[str, str]:

@@ -7,12 +7,13 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import soundfile
 import soxr
 
 from kites_voice.session.room import Samples
 from kites_voice.sound import RATE
+
+from .downmix import Downmix
 
 MICROPHONE_RATE = 16_000
 RATES = range(4_000, 384_001)
@@ -51,7 +52,7 @@ def read_recording(path: Path) -> Iterator[Samples]:
 
 def _blocks(file: Any, path: Path) -> Iterator[Samples]:
     resampler = soxr.ResampleStream(file.samplerate, MICROPHONE_RATE, 1)
-    products = np.zeros((file.channels, file.channels))
+    downmix = Downmix(file.samplerate, file.channels)
     frames = 0
     with file:
         while True:
@@ -60,20 +61,11 @@ def _blocks(file: Any, path: Path) -> Iterator[Samples]:
             frames += len(block)
             if not frames:
                 raise AudioFileError("damaged", str(path))
-            block = np.clip(np.nan_to_num(block, posinf=0, neginf=0), -1, 1)
-            products = 0.7 * products + block.T @ block
-            mono = resampler.resample_chunk(block @ _channel_weights(products), last=not len(block))
+            mono = resampler.resample_chunk(downmix.mono(block), last=not len(block))
             if len(mono):
                 yield mono
             if not len(block):
                 return
-
-
-def _channel_weights(products: Any) -> Samples:
-    """A plain average would halve speech that is on one channel, and cancel channels in opposite phase."""
-    levels = np.sqrt(np.diag(products)) + 1e-9
-    opposed = products[0] < -0.5 * levels[0] * levels
-    return np.asarray(np.where(opposed, -levels, levels) / levels.sum(), np.float32)
 
 
 class RecordingWriter:

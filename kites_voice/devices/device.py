@@ -13,6 +13,7 @@ import numpy as np
 from kites_voice.session.room import Samples
 
 from . import stream_process
+from .downmix import Downmix
 from .stream_process import BLOCK, GREETING
 
 LOST_SECONDS = 0.8
@@ -34,11 +35,12 @@ class Block(NamedTuple):
 class Stream:
     """An open device, for as long as its process lives."""
 
-    def __init__(self, rate: int, channels: int) -> None:
+    def __init__(self, rate: int, channels: int, *, records: bool) -> None:
         self.rate = rate
         self.channels = channels
         self.blocks: deque[Block] = deque(maxlen=300)
         self.underruns = 0
+        self._downmix = Downmix(rate, min(channels, 2)) if records else None
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._sent = 0
         self._played = 0
@@ -64,8 +66,9 @@ class Stream:
             self._played += taken
             self.underruns += flowing and taken < frames
             flowing = taken == frames
-            samples = np.frombuffer(data, np.float32).reshape(frames, self.channels)
-            self.blocks.append(Block(time, samples[:, :2].mean(axis=1)))
+            samples = np.frombuffer(data, np.float32).reshape(frames, self.channels)[:, :2]
+            mono = self._downmix.mono(samples) if self._downmix else samples.mean(axis=1)
+            self.blocks.append(Block(time, mono))
         self._outgoing.put(None)
 
     def _write(self, sink: IO[bytes]) -> None:
@@ -79,6 +82,7 @@ class Device:
     def __init__(self, kind: Literal["input", "output"], name: str) -> None:
         self.stream: Stream | None = None
         self.has_opened = False
+        self._records = kind == "input"
         self._command = [sys.executable, "-P", stream_process.__file__, kind, name]
         self._process: subprocess.Popen[bytes] | None = None
         self._tried = threading.Event()
@@ -141,7 +145,7 @@ class Device:
             self._process = process
             if not self._closed.is_set() and (greeting := process.stdout.read(GREETING.size)):
                 self._seconds_without_progress = 0
-                self.stream = stream = Stream(*GREETING.unpack(greeting))
+                self.stream = stream = Stream(*GREETING.unpack(greeting), records=self._records)
                 self.has_opened = True
                 self._tried.set()
                 stream.run(process.stdout, process.stdin)

@@ -45,13 +45,14 @@ class Stream:
         self.to_play = bytearray()
 
     def open(self, sounddevice: Any, kind: str, name: str) -> Any:
-        make, callback, usual_channels = {
-            "input": (sounddevice.RawInputStream, self._record, 1),
-            "output": (sounddevice.RawOutputStream, self._play, 2),
+        make, callback = {
+            "input": (sounddevice.RawInputStream, self._record),
+            "output": (sounddevice.RawOutputStream, self._play),
         }[kind]
         for device in candidates(sounddevice, kind, name):
             rate, most = round(device["default_samplerate"]), device[f"max_{kind}_channels"]
-            for channels in (min(usual_channels, most), most):
+            # Asked for one channel, the system would add up a microphone's two, even if they cancel.
+            for channels in dict.fromkeys((min(2, most), most, 1)):
                 with suppress(sounddevice.PortAudioError):
                     stream = make(
                         device=device["index"],

@@ -88,7 +88,7 @@ def test_a_recording_arrives_whole_and_is_followed_by_silence(tmp_path):
     with RecordedRoom([ScriptLine(0.1234, "red")], tmp_path / "a.wav") as room:
         moments = [room.wait() for _ in range(22)]
     heard = np.concatenate([m.microphone for m in moments])
-    assert np.allclose(heard, np.pad(sine(16000, 0.25), (0, 2400)))
+    assert np.allclose(heard, np.pad(sine(16000, 0.25), (0, 2400)), atol=0.01)
     assert all(m.loudspeaker.tolist() == [0] * len(m.microphone) for m in moments)
     assert next(m.now for m in moments if m.input_ended) == 0.26
 
