@@ -7,6 +7,7 @@ import numpy as np
 
 from kites_voice.devices import Keyboard, LiveRoom, SoundCard
 from kites_voice.hearing import ModelError
+from kites_voice.hearing.voice_detector import VoiceDetector
 from kites_voice.modes import Host, Say
 from kites_voice.session import ModelFinder, Speaker, describe_model_problem, started_recogniser
 from kites_voice.storage import Folders
@@ -35,6 +36,7 @@ def check(arguments: Namespace, host: Host) -> int:
             )
         )
         findings.append(_microphone(host, card, speaker, room))
+        findings += [(False, host.text("no_voice_detector"))] if VoiceDetector().by_loudness else []
         findings.append(_model(host))
         if speaker.voiced:
             _say(" ".join(text for _, text in findings), speaker, room)

@@ -31,7 +31,7 @@ def recogniser_for_files(host: Host) -> Recogniser:
 
 def hear(arguments: Namespace, host: Host) -> int:
     """A bad file gets its line, and the others are still heard."""
-    status, readable = 0, []
+    status, readable, by_loudness = 0, [], False
     for path in arguments.files:
         try:
             read_recording(path)
@@ -51,6 +51,9 @@ def hear(arguments: Namespace, host: Host) -> int:
                         _print_command(path, event, words.phrases[event.words], as_json=arguments.json)
             except AudioFileError as error:
                 status = _complain(error, host)
+            by_loudness |= listener.by_loudness
+    if by_loudness:
+        print(host.text("no_voice_detector"), file=sys.stderr)
     return status
 
 

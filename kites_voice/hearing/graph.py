@@ -8,6 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from kites_voice.hearing.runtime import open_session as open_session
 from kites_voice.hearing.types import Samples
 
 Operand = str | float | list[int] | NDArray[Any]
@@ -62,11 +63,3 @@ class Graph:
     def session(self, *outputs: str) -> onnxruntime.InferenceSession:
         self.model.graph.output.extend(map(helper.make_empty_tensor_value_info, outputs))
         return open_session(self.model.SerializeToString())
-
-
-def open_session(model: bytes | str) -> onnxruntime.InferenceSession:
-    """On one thread: the other cores are for the game's voice and the screen reader."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

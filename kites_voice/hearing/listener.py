@@ -73,6 +73,11 @@ class Listener:
         self._phraser.may_go_on = meanings
 
     @property
+    def by_loudness(self) -> bool:
+        """The voice detector has failed."""
+        return self._framer.detector.by_loudness
+
+    @property
     def speaking(self) -> bool:
         return self._finder.speech is not None
 

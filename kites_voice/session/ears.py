@@ -27,6 +27,7 @@ class Ears:
         self._loading: Loading | None = None
         self._engine_setting: str | None = None
         self._listening_for: object = None
+        self._told_of_loudness = False
         if recogniser:
             self._adopt(recogniser)
 
@@ -45,6 +46,9 @@ class Ears:
             self.follow_mode()
             for event in self._listener.feed(moment.microphone, moment.loudspeaker, moment.now):
                 self._pass_on(event)
+            if self._listener.by_loudness and not self._told_of_loudness:
+                self._told_of_loudness = True
+                self._host.problem(self._host.text("no_voice_detector"))
 
     def follow_mode(self) -> None:
         if self._listener is None:

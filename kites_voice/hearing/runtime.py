@@ -1,0 +1,13 @@
+"""Opens a network on ONNX Runtime. Apart from `graph`, whose imports cost 12 MB that the loop can spare."""
+
+import onnxruntime
+
+
+def open_session(model: bytes | str, *, optimise: bool = True) -> onnxruntime.InferenceSession:
+    """On one thread: the other cores are for the game's voice and the screen reader."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    if not optimise:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,100 @@
+"""Silero's network, on old processors too, and hearing by loudness when it fails."""
+
+import json
+import platform
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+
+from kites_voice.cli import main
+from kites_voice.hearing import RATE, DoubleClap, Listener, Slip, voice_detector
+from kites_voice.hearing.voice_detector import Silero
+from tests.hearing.scenes import WORDS, feed, phrases, recording
+from tests.table import KITES, Table, double_clap
+
+CHANCES = """
+import json, sys
+import numpy as np
+from kites_voice.hearing.frames import Framer
+heard, framer = np.frombuffer(sys.stdin.buffer.read(), np.float32), Framer()
+chances = [frame.voice for frame in framer.frames(heard, 0 * heard, 0)]
+print(json.dumps([framer.detector.by_loudness, chances]))
+"""
+
+
+def chances_in_a_new_process(heard, *before):
+    command = [*before, sys.executable, "-c", CHANCES]
+    done = subprocess.run(command, input=heard.tobytes(), capture_output=True, check=True)
+    by_loudness, chances = json.loads(done.stdout)
+    assert not by_loudness
+    return chances
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs Debian's qemu-user"
+)
+def test_it_runs_without_avx2(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)  # It would name the real processor.
+    chances = chances_in_a_new_process(recording(0.5, "play red"), "qemu-x86_64", "-cpu", "Denverton")
+    assert max(chances[:12]) < 0.2 and np.median(chances[16:]) > 0.9
+
+
+def test_the_runtime_keeps_no_telemetry(tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
+    for name in ("ORT_DISABLE_TELEMETRY", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    chances_in_a_new_process(recording(0.5))
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture(params=["no runtime", "no weights", "damaged weights", "fails later"])
+def broken(request, monkeypatch, tmp_path):
+    real, frames = Silero.chance, iter(range(10**9))
+
+    def chance(self, samples):
+        return real(self, samples if next(frames) < 10 else np.tile(samples, 9))
+
+    if request.param == "no runtime":
+        monkeypatch.setitem(sys.modules, "kites_voice.hearing.runtime", None)
+    elif request.param == "no weights":
+        monkeypatch.setattr(voice_detector, "WEIGHTS", {"no_such_package": "silero_vad.onnx"})
+    elif request.param == "damaged weights":
+        (tmp_path / "cut.onnx").write_bytes(voice_detector._weights().read_bytes()[:100_000])
+        monkeypatch.setattr(voice_detector, "_weights", lambda: tmp_path / "cut.onnx")
+    else:
+        monkeypatch.setattr(Silero, "chance", chance)
+
+
+def test_a_game_goes_on_by_loudness_and_says_so_once(english, broken):
+    table = Table("play --players 2 --pace untimed", KITES, recogniser=english)
+    table.wait(1)
+    table.say("start")
+    table.wait(2)
+    table.say("play red yellow")
+    table.wait(2)
+    assert len(table.events("played")) == 1
+    assert sum("loudness" in entry["text"] for entry in table.events("said")) == 1
+
+
+@pytest.mark.parametrize("broken", ["no runtime"], indirect=True)
+class TestByLoudness:
+    def test_claps_and_speech_are_still_told_apart(self, english, broken):
+        listener = Listener(english, WORDS, blocking=True)
+        listener.gate = "closed"
+        events = feed(listener, recording(1.0, double_clap(), 1.5, "play red", 1.0))
+        assert [type(event) for event in events] == [DoubleClap, Slip]
+
+    def test_short_and_quiet_words_are_heard(self, english, broken):
+        heard = 0.05 * recording(1.0, "pause", 1.5, "undo", 1.5)
+        assert phrases(feed(Listener(english, WORDS, blocking=True), heard)) == ["pause", "undo"]
+
+    def test_hear_says_so(self, broken, home_with_models, tmp_path, capsys):
+        soundfile.write(tmp_path / "call.wav", recording(0.5, "play red blue"), RATE)
+        assert main(["hear", "--engine", "whisper", *[str(tmp_path / "call.wav")] * 2]) == 0
+        printed = capsys.readouterr()
+        assert printed.out.count("play red blue") == 2 and printed.err.count("loudness") == 1
