@@ -3,14 +3,19 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from kites_voice.rules import Kite
 
 SLOT = re.compile(r"\{(\w+)\}")
+WORD_LISTS = ("play", "flip", "with", "white", "padding")
+"""In braces, these stand for words and fill no slot."""
+ANY = "any"
+"""The slot for a name that makes no difference: "is it {player:any}'s turn"."""
 
 
 class Scope(StrEnum):
-    """When a phrase is listened for. Each is a `[commands]` table in the language files."""
+    """When a phrase is listened for. Each is a table of `[commands]` or `[wordings]` in a language file."""
 
     ALWAYS = "always"
     GAME = "game"
@@ -25,6 +30,23 @@ class Scope(StrEnum):
     COLOURS = "colours"
     SKIPPING = "skipping"
     KEYS = "keys"
+
+    # Everyday words, which are only a command at one moment
+    READY = "ready"
+    BREAK = "break"
+    OVER = "over"
+    ANSWER = "answer"
+    # Words that the game weighs against what has just happened
+    LONE = "lone"
+    CHOICE = "choice"
+    MEANT = "meant"
+    INSTEAD = "instead"
+    JOINED = "joined"
+    UNSURE = "unsure"
+
+
+WEIGHED = (Scope.LONE, Scope.CHOICE, Scope.MEANT, Scope.INSTEAD, Scope.JOINED, Scope.UNSURE)
+"""`LONE` has the phrases of `BARE`, for a table at which a colour alone is not yet a call."""
 
 
 class Form(StrEnum):
@@ -92,7 +114,7 @@ class Form(StrEnum):
     COLOUR = "{colour}"
     SKIP = "skip"
 
-    @property
+    @cached_property
     def slots(self) -> list[str]:
         return SLOT.findall(self.value)
 

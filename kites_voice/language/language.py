@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
@@ -11,13 +11,21 @@ from typing import Any
 
 from kites_voice.rules import Card, Colour, EventCard, Play
 
-from .commands import SLOT, Form, Scope
+from .commands import ANY, SLOT, WORD_LISTS, Form, Scope
+from .templates import Rule, Slot, parse_template, references
 
 FORMAT = 1
 BUILT_IN = ("en", "nl")
 MOST_PHRASES = 50
 """For one command or word. Far above real use, and it keeps the vocabulary small enough to build."""
-MAY_BE_EMPTY = ("lookalikes", "openers")
+LONGEST_TEMPLATE = 1000
+DEEPEST_RULE = 12
+MAY_BE_EMPTY = ("lookalikes", "openers", "fillers", "higher_numbers")
+GRAMMAR = ("rules", "wordings", "other_names")
+NAME_LISTS = (
+    *("card", "single", "colour", "player", "number", "level", "topic", "option"),
+    *("count", "ordinal", "question"),
+)
 
 Data = Mapping[str, Any]
 
@@ -38,6 +46,11 @@ class Language:
     """What colours, levels, topics and options are called. The game says the first name of each."""
     commands: Mapping[Scope, Mapping[Form, list[str]]]
     says: Mapping[str, str]
+    rules: Mapping[str, list[str]] = field(default_factory=dict)
+    wordings: Mapping[Scope, Mapping[Form, list[str]]] = field(default_factory=dict)
+    """Templates for all the other ways to give each command."""
+    other_names: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)
+    """Templates for names that are heard and never said."""
 
     def say(self, key: str, /, **slots: object) -> str:
         """A sentence. `{call}` is the call word, and a `count` of 1 picks the key's `_one` form."""
@@ -85,14 +98,96 @@ def fragments(text: str) -> tuple[str, ...]:
 def load_language(code: str, own: Data | None = None) -> Language:
     """A built-in language, with a player's own file laid over it. A new language lies over English."""
     english = _built_in("en")
-    data = _built_in(code) if code in BUILT_IN else english
+    data = _built_in(code) if code in BUILT_IN else _without_grammar(english)
     if own:
-        data = _overlay(data, own, english)
-    commands = {
-        Scope(scope): {Form(form): phrases for form, phrases in forms.items()}
-        for scope, forms in data["commands"].items()
+        grammar = {key.casefold(): value for key, value in own.items() if key.casefold() in GRAMMAR}
+        plain = _overlay(data, {key: own[key] for key in own if key.casefold() not in GRAMMAR}, english)
+        data = _overlay_grammar({**plain, "wordings": _wordings_kept(data, plain)}, grammar, english)
+    commands, wordings = (
+        {Scope(scope): {Form(form): each for form, each in forms.items()} for scope, forms in table.items()}
+        for table in (data["commands"], data["wordings"])
+    )
+    language = Language(
+        code,
+        data["words"],
+        data["names"],
+        commands,
+        data["says"],
+        data["rules"],
+        wordings,
+        data["other_names"],
+    )
+    # This also parses every template, which would hold up a game if it were left until then.
+    _check_grammar(language)
+    return language
+
+
+def _without_grammar(data: Data) -> Data:
+    """English small talk is no use in another language, and would only be mistaken for its own."""
+    words = {**data["words"], "fillers": [], "higher_numbers": []}
+    return {**data, "words": words, **{table: {} for table in GRAMMAR}}
+
+
+def _wordings_kept(before: Data, after: Data) -> Data:
+    """Whoever takes a phrase away from a command does not want it back as a wording."""
+    narrowed = {
+        (scope, form)
+        for scope, forms in before["commands"].items()
+        for form, phrases in forms.items()
+        if not set(phrases) <= set(after["commands"][scope][form])
     }
-    return Language(code, data["words"], data["names"], commands, data["says"])
+    return {
+        scope: {form: templates for form, templates in forms.items() if (scope, form) not in narrowed}
+        for scope, forms in before["wordings"].items()
+    }
+
+
+def _overlay_grammar(base: Data, own: Data, english: Data) -> Data:
+    """Any command may get wordings in any scope, any name other names, and rules may be new."""
+    rules = own.get("rules")
+    digits = [*map(str, range(10))]
+    groups = {
+        **english["names"],
+        "counts": digits,
+        "ordinals": digits,
+        "questions": english["names"]["topics"],
+    }
+    model = {
+        "rules": dict.fromkeys(map(str.casefold, rules if isinstance(rules, dict) else ()), ()),
+        "wordings": {scope: dict.fromkeys(Form, ()) for scope in Scope},
+        "other_names": {group: dict.fromkeys(names, ()) for group, names in groups.items()},
+    }
+    return _overlay(base, own, model)
+
+
+def _check_grammar(language: Language) -> None:
+    @cache
+    def slots_of(key: str, template: str, depth: int = 0) -> frozenset[str]:
+        try:
+            used = set(references(parse_template(template)))
+        except ValueError:
+            raise LanguageError("wrong_brackets", key, template) from None
+        slots: set[str] = set()
+        for each in used:
+            if isinstance(each, Rule) and each.name in language.rules and depth < DEEPEST_RULE:
+                slots.update(*(slots_of(each.name, part, depth + 1) for part in language.rules[each.name]))
+            elif isinstance(each, Slot) and each.names in (*NAME_LISTS, *WORD_LISTS):
+                slots.update([each.fills] * (each.names in NAME_LISTS))
+            else:
+                raise LanguageError("wrong_rule", key, each.name if isinstance(each, Rule) else each.names)
+        return frozenset(slots - {ANY})
+
+    for name, templates in language.rules.items():
+        for template in templates:
+            # These go round every wording, so they can fill no slot.
+            if slots_of(name, template) and name in ("before", "after", "padding", "correction"):
+                raise LanguageError("wrong_slots", name, template)
+    tables: list[Mapping[Any, list[str]]] = [*language.wordings.values(), *language.other_names.values()]
+    for table in tables:
+        for key, templates in table.items():
+            for template in templates:
+                if slots_of(key, template) != set(SLOT.findall(key)):
+                    raise LanguageError("wrong_slots", key, template)
 
 
 @cache
@@ -122,6 +217,9 @@ def _checked(key: str, value: object, model: object) -> object:
             raise LanguageError("newer_format", key)
     elif isinstance(model, str) and isinstance(value, str) and value.strip():
         _check_slots(key, value, needed=set(), allowed={"call", *SLOT.findall(model)})
+    elif model == () and isinstance(value, list) and all(map(_is_phrase, value)):
+        if len(value) > MOST_PHRASES or any(len(template) > LONGEST_TEMPLATE for template in value):
+            raise LanguageError("wrong_shape", key)
     elif isinstance(model, list) and isinstance(value, list) and all(map(_is_phrase, value)):
         fewest = len(model) if key.casefold() == "numbers" else int(key.casefold() not in MAY_BE_EMPTY)
         if not fewest <= len(value) <= max(MOST_PHRASES, 3 * len(model)):

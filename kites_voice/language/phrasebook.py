@@ -2,27 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import permutations, product
 
 from kites_voice.rules import KITE_COLOURS, KITES, Colour, Kite
 
-from .commands import SLOT, Command, Form, Scope, Value
-from .language import Language, LanguageError
+from .commands import SLOT, WEIGHED, Command, Form, Scope, Value
+from .grammar import VERB_CALLS, Entry, Grammar, Source, grammar_of
+from .language import Language, LanguageError, load_language
+from .templates import literal, tidy
 
 LONGEST_PHRASE = 200
 LONGEST_BOTCHED_CALL = 4
 """Words. Anything longer that starts like a call is advice, unless it is all about colours."""
 
-Fillers = Sequence[tuple[str, Value]]
+Names = Sequence[tuple[str, Value]]
 
 
-def tidy(text: str) -> str:
-    """Lower-case words with single spaces and no punctuation but apostrophes."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
-    return " ".join(re.sub(r"[^\w']+", " ", text).split())
-
-
+@lru_cache(maxsize=4096)
 def _key(text: str) -> str:
     """Typists leave out apostrophes and accents."""
     letters = unicodedata.normalize("NFD", tidy(text).replace("'", ""))
@@ -46,10 +44,11 @@ class Phrasebook:
             self._verbs = {"play": [tidy(call_word)], "flip": []}
         self._colours = {colour: list(language.names["colours"][colour]) for colour in Colour}
         self._numbers = [tidy(word) for word in language.words["numbers"]]
-        self._number_words = re.compile(rf"\b({'|'.join(self._numbers)})\b")
+        self._all_numbers = [*self._numbers[:10], *map(tidy, language.words["higher_numbers"])]
+        self._all_numbers += self._numbers[len(self._all_numbers) :]
+        self.has_own_call_word = bool(call_word)
         self._extra: dict[str, Command] = {}
-        self._by_scope: dict[Scope, dict[str, Command]] = {}
-        self._wordings: dict[Command, str] | None = None
+        self._grammars: dict[tuple[tuple[Scope, ...], frozenset[Command]], Grammar] = {}
         self._add_synonyms(synonyms or {})
 
     @property
@@ -64,28 +63,47 @@ class Phrasebook:
                 found.setdefault(phrase, command)
         return found
 
-    def parse(self, text: str, scopes: Sequence[Scope]) -> Command | None:
+    def grammar(self, scopes: Sequence[Scope], answers: Collection[Command] = ()) -> Grammar:
+        """With `answers`, the menu's other options are left out, so that they cannot be mistaken for one."""
+        key = tuple(scopes), frozenset(answers if Scope.MENU in scopes else ())
+        if key not in self._grammars:
+            self._grammars[key] = grammar_of(self._source(*key))
+        return self._grammars[key]
+
+    def parse(self, text: str, scopes: Sequence[Scope], answers: Collection[Command] = ()) -> Command | None:
         """The command that the whole text is, or None: "I can play red" is not "play red"."""
-        if len(text) > LONGEST_PHRASE:
-            return None
-        words = _key(text).split()
-        for scope in scopes:
-            if command := self._index(scope).get(" ".join(words)):
-                return command
-        return self._parse_both_sides(words) if Scope.SWAP in scopes else None
+        grammar = self.grammar(scopes, answers)
+        command = next(filter(None, map(grammar.command, self._walk(grammar, text))), None)
+        return command or (self.parse(text, scopes) if answers else None)
 
     def wording(self, command: Command) -> str:
         """The first phrase for a command, in this language."""
-        if self._wordings is None:
-            self._wordings = {each: text for text, each in reversed(self.phrases(Scope).items())}
-        return self._wordings.get(command, str(command))
+        own = [phrase for phrase, each in self._extra.items() if each == command]
+        chosen = {
+            slot: next(
+                (words for words, each in self._names(slot, self._all_numbers) if each == value), value
+            )
+            for slot, value in zip(command.form.slots, command.values, strict=True)
+        }
+        words = {
+            "play": self.call_words[0],
+            "flip": self.call_words[-1],
+            "white": self._colours[Colour.WHITE][0],
+        }
+        templates = [
+            each for forms in self.language.commands.values() for each in forms.get(command.form, ())
+        ]
+        return own[0] if own else tidy(templates[0].format_map(words | chosen))
 
     def seems_a_call(self, text: str, scopes: Sequence[Scope]) -> bool:
         """Whether words that are no command were meant as a card call or a swap, and so need a reply."""
-        words = _key(text[:LONGEST_PHRASE]).split()
+        grammar, fillers = self.grammar(scopes), set(map(_key, self.language.words["fillers"]))
+        if any(grammar.meaning(state) is not None for state in self._walk(grammar, text)):
+            return False
+        words = [word for word in _key(text[:LONGEST_PHRASE]).split() if word not in fillers]
 
         def strangers(scope: Scope) -> int:
-            known = {word for phrase in self._index(scope) for word in phrase.split()}
+            known = {_key(word) for phrase in self.phrases([scope]) for word in phrase.split()}
             return sum(word not in known for word in words)
 
         if Scope.SWAP in scopes and len(words) > 2 and strangers(Scope.SWAP) <= 1:
@@ -97,21 +115,114 @@ class Phrasebook:
             and (len(words) <= LONGEST_BOTCHED_CALL or strangers(Scope.BARE) <= 1)
         )
 
-    def _parse_both_sides(self, words: list[str]) -> Command | None:
-        index, joiners = self._index(Scope.SWAP), list(map(_key, self.language.words["with"]))
-        for cut in range(1, len(words)):
-            parts = (words[:cut], words[cut + (words[cut] in joiners) :])
-            given = {half.form: half.values for part in parts if (half := index.get(" ".join(part)))}
-            if given.keys() == {Form.GIVE_LEFT, Form.GIVE_RIGHT}:
-                return Command(Form.SWAP, given[Form.GIVE_LEFT] + given[Form.GIVE_RIGHT], Scope.SWAP)
-        return None
+    def _walk(self, grammar: Grammar, text: str) -> list[int]:
+        """Where the text can lead, allowing for digits and loose spelling. The exact words come first."""
 
-    def _index(self, scope: Scope) -> dict[str, Command]:
-        if scope not in self._by_scope:
-            phrases = self.phrases([scope]).items()
-            in_digits = {_key(self._number_words.sub(self._digit, text)): each for text, each in phrases}
-            self._by_scope[scope] = in_digits | {_key(text): each for text, each in phrases}
-        return self._by_scope[scope]
+        def after(states: list[int], words: str) -> list[int]:
+            for word in words.split():
+                steps = [grammar.after(state) for state in states]
+                states = [step[word] for step in steps if word in step]
+                states += [step[each] for step in steps for each in step if _key(each) == _key(word)]
+            return states
+
+        states = [grammar.start] if len(text) <= LONGEST_PHRASE else []
+        for word in filter(_key, tidy(text).split()):
+            digits = re.fullmatch(r"(\d+)('?s|)", word)
+            number = [each + digits[2] for each in self._all_numbers[int(digits[1]) :][:1]] if digits else []
+            states = list(dict.fromkeys(state for each in (word, *number) for state in after(states, each)))
+        return states
+
+    # The grammar
+
+    def _source(self, scopes: Sequence[Scope], answers: Collection[Command]) -> Source:
+        language, forms = self.language, {answer.form for answer in answers}
+        entries = [
+            entry
+            for plain in (True, False)
+            for scope in scopes
+            for entry in self._entries(scope, plain=plain)
+            if scope is not Scope.MENU or not answers or entry.form in forms
+        ]
+        lists = self._lists()
+        for name in ("option", "number", "count") if answers else ():
+            lists[name] = [each for each in lists[name] if any(each[1] in a.values for a in answers)]
+        talk = [*map(tidy, language.words["lookalikes"])]
+        if Scope.CALLS in scopes:
+            talk += language.rules.get("near_miss", [])
+            for scope, plain in product([each for each in WEIGHED if each not in scopes], (True, False)):
+                talk += [
+                    template for entry in self._entries(scope, plain=plain) for template in entry.templates
+                ]
+        return Source(
+            entries=tuple(entries),
+            cards=tuple(self._entries(Scope.BARE, plain=True)),
+            talk=tuple(talk),
+            rules=tuple((name, tuple(templates)) for name, templates in language.rules.items()),
+            lists=tuple((name, tuple(names)) for name, names in lists.items()),
+            fillers=tuple(word for filler in language.words["fillers"] for word in tidy(filler).split()),
+        )
+
+    def _entries(self, scope: Scope, *, plain: bool) -> Iterator[Entry]:
+        for phrase, command in self._extra.items() if plain else ():
+            if command.scope is scope:
+                yield Entry(command.form, scope, (phrase,), command.values)
+        table = self.language.commands if plain else self.language.wordings
+        forms = table.get(Scope.BARE if scope is Scope.LONE else scope, {})
+        # Names come last, so that a player called "My" cannot take over "my cards".
+        for form in sorted(forms, key=lambda each: "player" in each.slots):
+            templates = [literal(each) if plain else each for each in forms[form]]
+            if self.has_own_call_word and not plain and scope in VERB_CALLS:
+                templates = [template for template in templates if "{play}" in template]
+            sides = (
+                each.replace("{left}", "{card:left}").replace("{right}", "{card:right}") for each in templates
+            )
+            yield Entry(form, scope, tuple(sides))
+        if scope is Scope.SWAP and not plain:
+            yield Entry(Form.SWAP, scope, self._both_sides())
+
+    def _both_sides(self) -> tuple[str, ...]:
+        """Any way to give a card to the left and any way to give one to the right, in either order."""
+
+        def side(form: Form, slot: str) -> str:
+            wordings = self.language.wordings.get(Scope.SWAP, {}).get(form, [])
+            templates = [*map(literal, self.language.commands[Scope.SWAP][form]), *wordings]
+            return f"({'|'.join(templates)})".replace("{card}", f"{{card:{slot}}}")
+
+        left, right = side(Form.GIVE_LEFT, "left"), side(Form.GIVE_RIGHT, "right")
+        return f"{left} [{{with}}] {right}", f"{right} [{{with}}] {left}"
+
+    def _lists(self) -> dict[str, list[tuple[str, Value | None]]]:
+        """For each name in braces, its templates and what each stands for."""
+        other_names, rules = self.language.other_names, self.language.rules
+
+        def named(slot: str) -> list[tuple[str, Value | None]]:
+            return [(tidy(words), value) for words, value in self._names(slot, self._all_numbers)]
+
+        def others(group: str) -> list[tuple[str, str]]:
+            return [
+                (each, name) for name, templates in other_names.get(group, {}).items() for each in templates
+            ]
+
+        def colour(name: Colour, noun: str) -> str:
+            words = [*map(tidy, self._colours[name]), *other_names.get("colours", {}).get(name, ())]
+            before, after = (f"[<{rule}>]" * (rule in rules) for rule in ("the", noun))
+            return f"{before} ({'|'.join(words)}) {after}"
+
+        lists = {slot: [*named(slot), *others(slot + "s")] for slot in ("level", "topic", "option")}
+        return lists | {
+            **{verb: [(tidy(word), None) for word in words] for verb, words in self._verbs.items()},
+            "with": [(tidy(word), None) for word in self.language.words["with"]],
+            "white": [(colour(Colour.WHITE, "timer"), None)],
+            "colour": [(colour(each, "timer"), each) for each in Colour],
+            "single": [(colour(each, "card"), Kite.of(each)) for each in KITE_COLOURS],
+            "question": [*others("questions")],
+            "player": named("player"),
+            "number": named("number"),
+            "count": [*named("number"), *((each, int(name)) for each, name in others("counts"))],
+            "ordinal": [(each, int(name)) for each, name in others("ordinals")],
+        }
+
+    # The plain phrases
 
     def _expand(self, scope: Scope) -> Iterator[tuple[str, Command]]:
         yield from ((phrase, command) for phrase, command in self._extra.items() if command.scope is scope)
@@ -120,12 +231,12 @@ class Phrasebook:
         for form in sorted(forms, key=lambda each: "player" in each.slots):
             for template in forms[form]:
                 slots = SLOT.findall(template)
-                for filled in product(*(self._fillers(slot) for slot in slots)):
+                for filled in product(*(self._names(slot, self._numbers) for slot in slots)):
                     chosen = dict(zip(slots, filled, strict=True))
                     phrase = template.format_map({slot: words for slot, (words, _) in chosen.items()})
                     yield tidy(phrase), Command(form, tuple(chosen[slot][1] for slot in form.slots), scope)
 
-    def _fillers(self, slot: str) -> Fillers:
+    def _names(self, slot: str, numbers: Sequence[str]) -> Names:
         colours = [(word, colour) for colour, words in self._colours.items() for word in words]
         singles = [(word, Kite.of(colour)) for word, colour in colours if colour in KITE_COLOURS]
         match slot:
@@ -144,10 +255,10 @@ class Phrasebook:
             case "player":
                 return [(name, name) for name in self.players if tidy(name)]
             case "number":
-                return [(word, number) for number, word in enumerate(self._numbers)]
+                return [(word, number) for number, word in enumerate(numbers)]
         return [(word, name) for name, words in self.language.names[slot + "s"].items() for word in words]
 
-    def _pairs(self, singles: Sequence[tuple[str, Kite]]) -> Fillers:
+    def _pairs(self, singles: Sequence[tuple[str, Kite]]) -> Names:
         return [
             (f"{first} {joiner} {second}", Kite.of(*one.colours, *other.colours))
             for (first, one), (second, other) in permutations(singles, 2)
@@ -155,7 +266,7 @@ class Phrasebook:
             if one != other
         ]
 
-    def _cards_as_read_out(self) -> Fillers:
+    def _cards_as_read_out(self) -> Names:
         """Two cards in every wording would be thousands of phrases, too many for a recogniser."""
         return [
             (joiner.join(self._colours[colour][0] for colour in kite.colours), kite)
@@ -163,23 +274,20 @@ class Phrasebook:
             for joiner in (" ", f" {self.language.words['with'][0]} ")
         ]
 
-    def _digit(self, word: re.Match[str]) -> str:
-        return str(self._numbers.index(word[0]))
-
     def _add_synonyms(self, synonyms: Mapping[str, str]) -> None:
-        """A synonym stands for a colour, a call word or a whole command."""
+        """A synonym stands for a colour, a call word or a whole command, in this language or in English."""
         whole = {}
+        lists = {str(colour): words for colour, words in self._colours.items()} | self._verbs
         for new, known in synonyms.items():
-            lists = [
-                words for words in (*self._colours.values(), *self._verbs.values()) if tidy(known) in words
-            ]
-            if lists:
-                lists[0].append(tidy(new))
+            names = [name for name, words in lists.items() if tidy(known) in words]
+            if names or lists.get(tidy(known)):
+                lists[names[0] if names else tidy(known)].append(tidy(new))
             else:
                 whole[new] = known
         for new, known in whole.items():
             command = self.parse(known, list(Scope))
+            command = command or Phrasebook(load_language("en")).parse(known, list(Scope))
             if command is None:
                 raise LanguageError("unknown_command", new, known)
             self._extra[tidy(new)] = command
-        self._by_scope.clear()
+        self._grammars.clear()

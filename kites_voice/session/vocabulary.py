@@ -30,6 +30,7 @@ def vocabulary(
         openers=tuple(phrasebook.language.words["openers"]),
         dictation=dictation,
         answers=tuple(phrase for phrase, command in phrases.items() if command in answers),
+        grammar=phrasebook.grammar(scopes, answers),
     )
 
 
