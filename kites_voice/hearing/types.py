@@ -18,8 +18,10 @@ FRAME_SECONDS = FRAME / RATE
 
 Samples = NDArray[np.float32]
 Verdict = Literal["phrase", "unclear", "ambiguous", "talk"]
-EngineName = Literal["vosk", "whisper"]
-ModelProblem = Literal["no_network", "refused", "corrupt", "disk", "not_found", "not_a_model"]
+EngineName = Literal["vosk", "whisper", "parakeet"]
+ModelProblem = Literal[
+    "no_network", "refused", "corrupt", "disk", "not_found", "not_a_model", "no_room", "no_memory"
+]
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,8 @@ class Model:
     engine: EngineName
     language: str
     path: Path
+    judge: Path | None = None
+    """Parakeet's folder. It judges beside the speller, so `path` is then Whisper's."""
 
 
 class ModelError(Exception):

@@ -16,16 +16,16 @@ def spectrum(samples: Samples, steps: int, bands: int) -> Samples:
     scaled = samples[: steps * HOP] * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-6))
     padded = np.pad(scaled, (_SIZE // 2, steps * HOP + _SIZE // 2 - len(scaled)))
     slices = np.lib.stride_tricks.sliding_window_view(padded, _SIZE)[::HOP][:steps]
-    mel = np.log10(np.maximum(_filters(bands) @ (np.abs(np.fft.rfft(slices * _HANN)) ** 2).T, 1e-10))
+    mel = np.log10(np.maximum(mel_filters(bands) @ (np.abs(np.fft.rfft(slices * _HANN)) ** 2).T, 1e-10))
     return np.ascontiguousarray((np.maximum(mel, mel.max() - 8) + 4) / 4, np.float32)
 
 
 @cache
-def _filters(bands: int) -> Samples:
+def mel_filters(bands: int, size: int = _SIZE) -> Samples:
     """Triangles of equal area on Slaney's scale: linear up to 1 kHz (15 mel), logarithmic above."""
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, bands + 2)
     edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
-    hertz = np.fft.rfftfreq(_SIZE, 1 / RATE)
+    hertz = np.fft.rfftfreq(size, 1 / RATE)
     corners = np.lib.stride_tricks.sliding_window_view(edges, 3)
     return np.array([np.interp(hertz, at, [0, 2 / (at[2] - at[0]), 0]) for at in corners], np.float32)
