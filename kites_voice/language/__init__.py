@@ -1,6 +1,6 @@
 """Words to commands and events to words. Everything that is said or heard is in the language files."""
 
-from .commands import CARD_CALLS, LEVELS, SWAP_CALLS, WEIGHED, Command, Form, Press, Scope
+from .commands import CARD_CALLS, LEVELS, SWAP_CALLS, VERB_CALLS, WEIGHED, Command, Form, Press, Scope
 from .keys import KEYS, KeyReader, UnknownKeyError, card_call
 from .language import BUILT_IN, Language, LanguageError, fragments, load_language
 from .phrasebook import Phrasebook
@@ -11,6 +11,7 @@ __all__ = [
     "KEYS",
     "LEVELS",
     "SWAP_CALLS",
+    "VERB_CALLS",
     "WEIGHED",
     "Command",
     "Form",

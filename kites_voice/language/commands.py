@@ -45,8 +45,9 @@ class Scope(StrEnum):
     UNSURE = "unsure"
 
 
+VERB_CALLS = (Scope.CALLS, Scope.FLIPS)
 WEIGHED = (Scope.LONE, Scope.CHOICE, Scope.MEANT, Scope.INSTEAD, Scope.JOINED, Scope.UNSURE)
-"""`LONE` has the phrases of `BARE`, for a table at which a colour alone is not yet a call."""
+"""`LONE` also has the phrases of `BARE`, for a table at which a colour alone is not yet a call."""
 
 
 class Form(StrEnum):

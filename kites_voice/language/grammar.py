@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from kites_voice.rules import Kite
 
-from .commands import ANY, WEIGHED, WORD_LISTS, Command, Form, Scope, Value
+from .commands import ANY, VERB_CALLS, WEIGHED, WORD_LISTS, Command, Form, Scope, Value
 from .templates import SPACE, Either, Part, Row, Rule, Slot, parse_template
 
 TALK = ""
-VERB_CALLS = (Scope.CALLS, Scope.FLIPS)
 SHOUTED = (Scope.BARE, Scope.LONE, Scope.JOINED, Scope.INSTEAD)
 """Said over and over, these are a warning and no call."""
+REQUESTS = (Scope.GAME, Scope.ALWAYS, Scope.DEALT, Scope.PAUSED, Scope.BREAK, Scope.READY, Scope.OVER)
+"""These may have more words round them than a call: "yeah, play red" is advice."""
 
 
 class Entry(NamedTuple):
@@ -28,6 +29,10 @@ class Entry(NamedTuple):
     templates: tuple[str, ...]
     values: tuple[Value, ...] = ()
     """Given if the templates have no slots to fill."""
+
+    @property
+    def is_request(self) -> bool:
+        return self.scope in REQUESTS and self.form not in (Form.YES, Form.NO)
 
 
 class Source(NamedTuple):
@@ -59,10 +64,20 @@ class _Loop:
 
 
 @dataclass(frozen=True)
+class _Maybe:
+    items: tuple["_Item", ...]
+
+
+@dataclass(frozen=True)
 class _Opening:
     """Any command, or talk. After a correction, a command of the `scope` that it takes back."""
 
     scope: Scope | None = None
+
+
+@dataclass(frozen=True)
+class _Request:
+    """Any command that is a request."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +116,7 @@ class _Forget:
 
 
 _Act = _Fill | _Finish | _Forget
-_Item = Part | _Loop | _Opening | _Sequels | _Name | _Act
+_Item = Part | _Loop | _Maybe | _Opening | _Request | _Sequels | _Name | _Act
 _Step = tuple[str, tuple[_Act, ...], _Place]
 
 
@@ -198,6 +213,9 @@ class Grammar:
                     steps.append(step)
                 elif item == SPACE and word:
                     steps.append((word, acts, then))
+                elif isinstance(item, _Request) and place is not first:
+                    # Every lead-in ends here, and what follows is too much to work out for each.
+                    steps += self._steps_from(place)
                 elif isinstance(item, str):
                     waiting.append((word + item.strip(), acts, then))
                 elif isinstance(item, _Act):
@@ -215,8 +233,12 @@ class Grammar:
                 return [self._row([part], then) for part in parts]
             case _Loop(items):
                 return [then, self._row([*items, SPACE], here)]
+            case _Maybe(items):
+                return [then, self._row(items, then)]
             case _Opening(scope):
-                return self._instead(scope) if scope else [*self._commands(lambda _: True), *self._talk()]
+                return self._instead(scope) if scope else self._anything()
+            case _Request():
+                return self._commands(lambda entry: entry.is_request)
             case Rule(name):
                 return self._each(self._rules.get(name, ()), then)
             case _Sequels(form, scope):
@@ -241,18 +263,22 @@ class Grammar:
         if slot.names == "padding":
             return [self._row([_Loop((Rule("padding"),))], then)]
         name, fills = _Name(slot.names, slot.fills), slot.fills not in (*WORD_LISTS, ANY)
-        corrected: list[_Item] = [SPACE, Rule("correction"), SPACE, _Fill(slot.fills, None), slot]
-        return [self._row([name], then), *[self._row([name, *corrected], then)] * fills]
+        corrected = _Maybe((SPACE, Rule("correction"), SPACE, _Fill(slot.fills, None), slot))
+        return [self._row([name, corrected] if fills else [name], then)]
 
     def _name(self, names: str, fills: str, then: _Place) -> Iterator[_Place]:
         if names == "card":
             single = _Name("single", fills)
-            seconds: list[list[_Item]] = [[], [SPACE, single], [SPACE, _Name("with"), SPACE, single]]
-            for second in seconds:
-                yield self._row([single, *second], then)
+            yield self._row([single, _Maybe((SPACE, _Maybe((_Name("with"), SPACE)), single))], then)
         for template, value in self._lists.get(names, ()):
             fill = [] if value is None or fills == ANY else [_Fill(fills, value)]
             yield self._row([*fill, parse_template(template)], then)
+
+    def _anything(self) -> Iterator[_Place]:
+        yield from self._commands(lambda _: True)
+        yield from self._talk()
+        lead_in: list[_Item] = [Rule("lead_in"), SPACE, _Loop((Either((Rule("lead_in"), Rule("before"))),))]
+        yield self._row([*lead_in, _Request()], self._end)
 
     def _commands(self, wanted: Callable[[Entry], bool]) -> Iterator[_Place]:
         for rank, entry in enumerate(self._source.entries):
@@ -260,7 +286,8 @@ class Grammar:
                 yield from self._entry(entry, rank)
 
     def _entry(self, entry: Entry, rank: int) -> Iterator[_Place]:
-        ending: list[_Item] = [SPACE, _Finish(rank, entry.form, entry.scope), _Loop((Rule("after"),))]
+        tails = [_Loop((Rule("after"),)), _Loop((Rule("aside"),))] if entry.is_request else []
+        ending: list[_Item] = [SPACE, _Finish(rank, entry.form, entry.scope), *tails, _Loop((Rule("after"),))]
         then = self._row([*ending, _Sequels(entry.form, entry.scope)], self._end)
         given = [_Fill(*each) for each in zip(entry.form.slots, entry.values, strict=False)]
         return (self._row(given, place) for place in self._each(entry.templates, then))
@@ -283,7 +310,7 @@ class Grammar:
             yield from self._entry(entry._replace(scope=scope), len(self._source.entries))
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=6)
 def grammar_of(source: Source) -> Grammar:
     """One object for equal sources, so that what was worked out is kept, in the recogniser's process too."""
     return Grammar(source)

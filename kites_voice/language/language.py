@@ -22,9 +22,10 @@ LONGEST_TEMPLATE = 1000
 DEEPEST_RULE = 12
 MAY_BE_EMPTY = ("lookalikes", "openers", "fillers", "higher_numbers")
 GRAMMAR = ("rules", "wordings", "other_names")
+ROUND_WORDINGS = ("before", "after", "lead_in", "aside", "padding", "correction")
 NAME_LISTS = (
     *("card", "single", "colour", "player", "number", "level", "topic", "option"),
-    *("count", "ordinal", "question"),
+    *("count", "ordinal", "pick", "question"),
 )
 
 Data = Mapping[str, Any]
@@ -149,7 +150,7 @@ def _overlay_grammar(base: Data, own: Data, english: Data) -> Data:
     groups = {
         **english["names"],
         "counts": digits,
-        "ordinals": digits,
+        "ordinals": digits, "picks": ("last", "pair", "single"),
         "questions": english["names"]["topics"],
     }
     model = {
@@ -180,7 +181,7 @@ def _check_grammar(language: Language) -> None:
     for name, templates in language.rules.items():
         for template in templates:
             # These go round every wording, so they can fill no slot.
-            if slots_of(name, template) and name in ("before", "after", "padding", "correction"):
+            if slots_of(name, template) and name in ROUND_WORDINGS:
                 raise LanguageError("wrong_slots", name, template)
     tables: list[Mapping[Any, list[str]]] = [*language.wordings.values(), *language.other_names.values()]
     for table in tables:

@@ -8,8 +8,8 @@ from itertools import permutations, product
 
 from kites_voice.rules import KITE_COLOURS, KITES, Colour, Kite
 
-from .commands import SLOT, WEIGHED, Command, Form, Scope, Value
-from .grammar import VERB_CALLS, Entry, Grammar, Source, grammar_of
+from .commands import SLOT, VERB_CALLS, WEIGHED, Command, Form, Scope, Value
+from .grammar import Entry, Grammar, Source, grammar_of
 from .language import Language, LanguageError, load_language
 from .templates import literal, tidy
 
@@ -167,7 +167,10 @@ class Phrasebook:
             if command.scope is scope:
                 yield Entry(command.form, scope, (phrase,), command.values)
         table = self.language.commands if plain else self.language.wordings
-        forms = table.get(Scope.BARE if scope is Scope.LONE else scope, {})
+        forms = table.get(scope, {})
+        if scope is Scope.LONE:
+            bare = table.get(Scope.BARE, {})
+            forms = {form: [*bare.get(form, ()), *forms.get(form, ())] for form in (*bare, *forms)}
         # Names come last, so that a player called "My" cannot take over "my cards".
         for form in sorted(forms, key=lambda each: "player" in each.slots):
             templates = [literal(each) if plain else each for each in forms[form]]
@@ -205,8 +208,8 @@ class Phrasebook:
 
         def colour(name: Colour, noun: str) -> str:
             words = [*map(tidy, self._colours[name]), *other_names.get("colours", {}).get(name, ())]
-            before, after = (f"[<{rule}>]" * (rule in rules) for rule in ("the", noun))
-            return f"{before} ({'|'.join(words)}) {after}"
+            before, after = "[<the> ]" * ("the" in rules), f"[ <{noun}>]" * (noun in rules)
+            return f"{before}({'|'.join(words)}){after}"
 
         lists = {slot: [*named(slot), *others(slot + "s")] for slot in ("level", "topic", "option")}
         return lists | {
@@ -215,6 +218,7 @@ class Phrasebook:
             "white": [(colour(Colour.WHITE, "timer"), None)],
             "colour": [(colour(each, "timer"), each) for each in Colour],
             "single": [(colour(each, "card"), Kite.of(each)) for each in KITE_COLOURS],
+            "pick": [*others("picks")],
             "question": [*others("questions")],
             "player": named("player"),
             "number": named("number"),

@@ -3,7 +3,7 @@
 from functools import partial
 from math import inf
 
-from kites_voice.bots import choices, should_wait
+from kites_voice.bots import advise, choices, should_wait
 from kites_voice.language import SWAP_CALLS, Command, Form, Press, Scope
 from kites_voice.rules import (
     Card,
@@ -18,7 +18,7 @@ from kites_voice.rules import (
     turns,
 )
 
-from .calls import play_called
+from .calls import call_for, play_called
 from .game import GameMode
 from .host import Host
 from .mode import Beat, Heard
@@ -42,8 +42,17 @@ class DealtGame(GameMode):
     @property
     def scopes(self) -> tuple[Scope, ...]:
         if self.swapping:
-            return (Scope.SWAP, Scope.CALLS, Scope.GAME, Scope.PAUSED, Scope.DEALT)
-        return (*super().scopes, Scope.DEALT, *[Scope.BARE] * (self._asked_which is self.game))
+            paused = [Scope.BREAK] * self.match.paused
+            return (Scope.SWAP, Scope.CALLS, Scope.GAME, Scope.PAUSED, *paused, Scope.DEALT)
+        return (*super().scopes, Scope.DEALT)
+
+    @property
+    def takes_bare_colours(self) -> bool:
+        return super().takes_bare_colours or self._asked_which is self.game
+
+    @property
+    def waits_for_call(self) -> bool:
+        return super().waits_for_call and self._prompt_again_at == inf
 
     @property
     def at_rest(self) -> bool:
@@ -111,6 +120,8 @@ class DealtGame(GameMode):
         if self.swapping and not heard.spoken and play and isinstance(play.card, Kite):
             self._swaps.give_next(play.card, heard.start)
         elif play:
+            if heard.replaces:
+                self.host.remark("played", choice=play)
             self.play(play, heard.start)
         else:
             self._asked_which = self.game
@@ -155,11 +166,21 @@ class DealtGame(GameMode):
         view = self.match.view(self.host.now, ahead=turn_seconds)
         self._offered = choices(view, turn_seconds)
         if not self._too_soon(view):
+            self.context.offer(self._offered, self.host.now)
             self.narrator.ask(self._turn_text())
             return
         self._prompt_again_at = self.host.now + turn_seconds / 2
         if not told_to_wait:
             self.narrator.ask(self.host.text("turn_wait", name=self.setup.names[self.game.turn]))
+
+    def reminder(self) -> str:
+        host, name = self.host, self.setup.names[self.game.to_act]
+        if self.swapping:
+            return host.text("waiting_swap", name=name, words=host.phrasebook.wording(self._swaps.example()))
+        # The sand has fallen since the prompt, so its first choice may no longer be a good one.
+        turn_seconds = self.match.turn_seconds()
+        play = advise(self.match.view(host.now, ahead=turn_seconds), turn_seconds).play
+        return host.text("waiting_card", name=name, words=host.phrasebook.wording(call_for(play)))
 
     def _turn_text(self) -> str:
         host, seat = self.host, self.game.turn

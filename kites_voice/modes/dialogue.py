@@ -57,7 +57,7 @@ class Dialogue(Mode):
 
     @property
     def scopes(self) -> tuple[Scope, ...]:
-        return self._expect.scopes
+        return (*[Scope.ANSWER] * (YES in self.answers), *self._expect.scopes)
 
     @property
     def at_rest(self) -> bool:
@@ -73,6 +73,10 @@ class Dialogue(Mode):
 
     def heeds(self, command: Command) -> bool:
         return self._expect.accepts(command) or super().heeds(command)
+
+    def worth_asking(self, heard: Heard) -> bool:
+        expect, command = self._expect, heard.command
+        return expect.accepts(command) and not (expect.reports_misses or expect.dictation)
 
     def begin(self) -> None:
         self._go_on(None)

@@ -57,6 +57,10 @@ class Juggling(TableGame):
     def scopes(self) -> tuple[Scope, ...]:
         return tuple(scope for scope in super().scopes if scope is not Scope.TABLE)
 
+    @property
+    def waits_for_call(self) -> bool:
+        return False
+
     def prompt_turn(self) -> None:
         pass
 

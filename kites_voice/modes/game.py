@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 
-from kites_voice.language import CARD_CALLS, Command, Form, Press, Scope
+from kites_voice.language import CARD_CALLS, SWAP_CALLS, VERB_CALLS, WEIGHED, Command, Form, Press, Scope
 from kites_voice.rules import (
     Card,
     Colour,
@@ -18,6 +19,8 @@ from kites_voice.rules import (
 )
 
 from .alarms import Alarms
+from .calls import is_legal, play_called
+from .context import Context
 from .host import Host
 from .log import log_event
 from .match import Hold, Match
@@ -28,6 +31,7 @@ from .pausing import Pausing
 from .questions import Questions
 from .setup import Dealer, Setup
 from .silence import Silence
+from .stalls import Stalls
 from .switch import Choice, Switch
 
 Rule = Callable[[Game, float], Step]
@@ -46,6 +50,8 @@ class GameMode(Mode):
         self._silence = Silence(host, self.match)
         self.pausing = Pausing(host, self.match)
         self.narrator = Narrator(host, self.match, self.setup, self._silence)
+        self.context = Context(self.match, self.would_accept)
+        self._stalls = Stalls()
         self._clicked_for: Game | None = None
 
     @abstractmethod
@@ -64,6 +70,10 @@ class GameMode(Mode):
     @abstractmethod
     def would_accept(self, command: Command) -> bool: ...
 
+    @abstractmethod
+    def reminder(self) -> str:
+        """What the game is waiting for, with a wording that works."""
+
     # What the evening asks
 
     @property
@@ -72,9 +82,23 @@ class GameMode(Mode):
 
     @property
     def scopes(self) -> tuple[Scope, ...]:
+        moment = {
+            Scope.READY: not self.game.started,
+            Scope.BREAK: self.match.paused,
+            Scope.OVER: self.game.outcome,
+        }
+        bare = [Scope.BARE] * self.takes_bare_colours
+        return (*VERB_CALLS, Scope.GAME, Scope.PAUSED, *filter(moment.get, moment), *bare, *WEIGHED)
+
+    @property
+    def takes_bare_colours(self) -> bool:
         bare = self.host.settings.bare
-        scopes = (Scope.CALLS, Scope.FLIPS, Scope.GAME, Scope.PAUSED)
-        return (*scopes, Scope.BARE) if bare or (bare is None and len(self.setup.people) == 1) else scopes
+        return len(self.setup.people) == 1 if bare is None else bare
+
+    @property
+    def waits_for_call(self) -> bool:
+        game = self.game
+        return self.in_play and not (self.match.paused or game.is_silent or self.setup.is_bot(game.to_act))
 
     @property
     def in_play(self) -> bool:
@@ -95,6 +119,37 @@ class GameMode(Mode):
         if command.scope is Scope.BARE:
             return self.match.running and not self.setup.is_bot(self.game.to_act)
         return super().heeds(command)
+
+    def weigh(self, heard: Heard) -> Heard | None:
+        return self.context.weigh(heard)
+
+    def worth_asking(self, heard: Heard) -> bool:
+        command, match = heard.command, self.match
+        if not (self.heeds(command) and self._silence.allows(command)):
+            return False
+        if heard.replaces:
+            before = match.before_last_play
+            return match.running and before is not None and is_legal(before, command)
+        if command.form in CARD_CALLS:
+            return match.running and self.would_accept(command)
+        now_or_never = {
+            Form.START: not self.game.started,
+            Form.PAUSE: self.in_play and not match.paused,
+            Form.RESUME: match.paused,
+            Form.UNDO: match.last_move_at > 0,
+            Form.AGAIN: not self.in_play,
+            Form.SAME_DEAL: not self.in_play,
+            **dict.fromkeys(SWAP_CALLS, self.swapping and not match.paused),
+        }
+        return now_or_never.get(command.form, self.in_play)
+
+    def overhear(self, words: str) -> None:
+        self.context.overhear()
+        self._stalls.overhear()
+
+    def not_understood(self) -> None:
+        self._stalls.overhear()
+        super().not_understood()
 
     def forbids_speech(self, start: float, command: Command | None) -> bool:
         return self._silence.forbids(start, command)
@@ -136,6 +191,8 @@ class GameMode(Mode):
             self.went_low(colour)
         self.switch.tick(beat)
         self._let_sand_wait(self.host.now)
+        if self._stalls.is_due(self.host.now, beat, waiting=self.waits_for_call):
+            self.narrator.ask(self.reminder())
 
     def handle(self, heard: Heard) -> None:
         command, at = heard.command, self.match.effective(heard.start)
@@ -149,7 +206,7 @@ class GameMode(Mode):
         }
         if command.form in CARD_CALLS:
             if self.ready_for_move():
-                self.call_card(heard)
+                (self._replace_last_play if heard.replaces else self.call_card)(heard)
         elif command.form in actions:
             actions[command.form]()
         elif answer := self.questions.answer(command):
@@ -263,6 +320,19 @@ class GameMode(Mode):
             return False
         return True
 
+    def _replace_last_play(self, heard: Heard) -> None:
+        before, play = self.match.before_last_play, play_called(heard.command)
+        if before is None:
+            self.host.refuse("not_allowed", "nothing_to_undo")
+        elif not is_legal(before, heard.command) and (reason := turns.objection(before, play)):
+            self.narrator.explain_refusal(reason, play.card, before)
+        else:
+            was_silent, at = self.game.is_silent, self.match.take_back(self.host.now)
+            self.host.emit(StopTalking())
+            self.host.log("undone")
+            self.tell([events.Silence(self.game.is_silent)] * (was_silent != self.game.is_silent), at)
+            self.call_card(replace(heard, start=at))
+
     def play(self, play: Play, began: float, *, by_person: bool = True) -> None:
         self.change(lambda game, now: turns.play(game, play, now), began, undoable=by_person, card=play.card)
 
@@ -272,7 +342,7 @@ class GameMode(Mode):
         try:
             happened = self.match.change(rule, at, undoable=undoable)
         except NotAllowedError as error:
-            self.narrator.explain_refusal(error.reason, card)
+            self.narrator.explain_refusal(error.reason, card, before)
             return
         clicked, self._clicked_for = self._clicked_for is before, None
         if undoable and not clicked and not isinstance(self.game.outcome, events.Lost):
@@ -301,6 +371,10 @@ class GameMode(Mode):
         """Keep our own books in step with the game."""
         if isinstance(event, events.Flipped | events.SandTold):
             self.warnings.forget(event.colour)
+        elif isinstance(event, SOMEONE_TO_ACT):
+            self.context.new_turn()
+            if not self.setup.is_bot(self.game.to_act):
+                self._stalls.new_turn()
 
     def narrate(self, event: Event) -> None:
         self.narrator.narrate(event)

@@ -14,6 +14,8 @@ from .problems import describe_file_problem
 
 Refusal = Literal["not_understood", "not_allowed", "ambiguous"]
 CONFIRM_WITHIN = 15.0
+HEARD_BADLY = 5
+"""Calls in one evening that had to be asked about."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Host:
         """A sound that is started now is heard this much later."""
         self.hearing: Literal["loading", "ready", "none"] = "ready"
         self.engine = ""
+        self.offers_parakeet = False
+        """Set by whoever loads the engine: keen hearing would help, and is neither there nor on its way."""
         self.voices: Callable[[], Sequence[str]] = tuple
         self.confirmation: Confirmation | None = None
         self.last_said: list[Say] = []
@@ -46,6 +50,7 @@ class Host:
         self._outputs: list[Output] = []
         self._repeatable: list[Say] = []
         self._speeches = 0
+        self._unclear_calls = 0
         self.seat(())
 
     def seat(self, players: Sequence[str]) -> None:
@@ -117,6 +122,12 @@ class Host:
         """The loop sees the new setting at its next step, and loads it."""
         self.remember(engine=engine)
         self.hearing = "none" if engine == "keys" else "loading"
+
+    def note_unclear_call(self) -> None:
+        """After several, the menu offers keen hearing again."""
+        self._unclear_calls += 1
+        if self._unclear_calls == HEARD_BADLY and self.offers_parakeet:
+            self.remember(parakeet_offered=False)
 
     @property
     def by_keys(self) -> bool:

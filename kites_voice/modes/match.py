@@ -30,6 +30,7 @@ class Turn:
 @dataclass(frozen=True)
 class _Mark:
     game: Game
+    at: float
     sand_time: float
     turns: int
     doubt: Mapping[Colour, float]
@@ -53,6 +54,18 @@ class Match:
     @property
     def paused(self) -> bool:
         return Hold.PAUSE in self.holds
+
+    @property
+    def last_move_at(self) -> float:
+        return self._marks[-1].at if self._marks else 0.0
+
+    @property
+    def before_last_play(self) -> Game | None:
+        """None unless the last move of a person was to play a card."""
+        if not self._marks:
+            return None
+        mark = self._marks[-1]
+        return mark.game if any(turn.before is mark.game for turn in self.turns[mark.turns :]) else None
 
     def sand_time(self, wall: float) -> float:
         return self._clock.read(wall)
@@ -90,7 +103,7 @@ class Match:
         played = [Turn(before, event.play, now) for event in happened if isinstance(event, events.Played)]
         # A play that came too late is not one to undo.
         if undoable and (played or not self.game.sand.run_out(now) or before.box_timers):
-            self._marks.append(_Mark(before, now, len(self.turns), self.doubt))
+            self._marks.append(_Mark(before, at, now, len(self.turns), self.doubt))
         self.turns += played
         if self.pace.untimed and (played or not before.started) and self.game.is_under_way:
             self._clock = self._clock.after_untimed_card()
@@ -127,14 +140,28 @@ class Match:
         """Back to the moment before the last person's move. The box's sand cannot be turned back."""
         if not self._marks:
             return False
-        mark = self._marks.pop()
-        self.game, self.doubt = mark.game, mark.doubt
-        del self.turns[mark.turns :]
+        mark = self._back_to_mark()
         if not self.game.box_timers:
             self._clock = SandClock(mark.sand_time)
             self.holds.add(Hold.PAUSE)
         self._set_clock(wall)
         return True
+
+    def take_back(self, wall: float) -> float:
+        """Undo the last play while the sand runs on. Returns the time for the one that takes its place."""
+        fallen = self.sand_time(wall)
+        mark = self._back_to_mark()
+        # A pause since then moves the play up by as much, so that no more sand has fallen than before.
+        at = mark.at if self.pace.untimed else max(mark.at, wall - (fallen - mark.sand_time))
+        self._clock = SandClock(mark.sand_time)
+        self._set_clock(at)
+        return at
+
+    def _back_to_mark(self) -> _Mark:
+        mark = self._marks.pop()
+        self.game, self.doubt = mark.game, mark.doubt
+        del self.turns[mark.turns :]
+        return mark
 
     def _set_clock(self, at: float) -> None:
         self.changed_at = at

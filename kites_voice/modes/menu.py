@@ -7,7 +7,7 @@ from kites_voice.storage import CHOICES, MOST_EVENT_CARDS, SettingError
 from .dialogue import Dialogue, Expect, Talk
 from .games import new_game
 from .host import Host
-from .microphone_check import check_microphone, wait_for_hearing
+from .microphone_check import check_microphone, offer_parakeet, wait_for_hearing
 from .mode import Mode
 from .practice import Practice
 from .problems import describe_cause
@@ -34,6 +34,8 @@ class Menu(Dialogue):
             if not host.settings.microphone_checked:
                 names = seat_names(host, people(host.settings) or ("",), 0)
                 yield from check_microphone(self, names[:1] if host.settings.mode == "practice" else names)
+            if not host.settings.parakeet_offered:
+                yield from offer_parakeet(self)
             try:
                 return (
                     Practice(host) if host.settings.mode == "practice" else new_game(host, host.settings.mode)

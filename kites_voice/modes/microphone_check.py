@@ -26,6 +26,16 @@ def wait_for_hearing(dialogue: Dialogue) -> Talk[None]:
         )
 
 
+def offer_parakeet(dialogue: Dialogue) -> Talk[None]:
+    host = dialogue.host
+    if host.offers_parakeet and host.settings.engine != "parakeet":
+        wanted = yield from dialogue.agree("ask_parakeet", False)
+        host.remember(parakeet_offered=True)
+        if wanted:
+            host.change_engine("parakeet")
+            yield from wait_for_hearing(dialogue)
+
+
 def check_microphone(dialogue: Dialogue, names: Sequence[str]) -> Talk[None]:
     host = dialogue.host
     yield from wait_for_hearing(dialogue)
@@ -34,6 +44,8 @@ def check_microphone(dialogue: Dialogue, names: Sequence[str]) -> Talk[None]:
         understood = []
         for seat, name in enumerate(names):
             understood.append((yield from _hear_player(dialogue, name, CALLS[seat % len(CALLS)])))
+        if not all(understood):
+            yield from offer_parakeet(dialogue)
         way_on = "continue" if all(understood) else (yield from dialogue.choose("microphone_poor", WAYS_ON))
         if way_on == "engine":
             yield from _try_other_engine(dialogue)

@@ -15,6 +15,10 @@ class Heard:
     start: float
     end: float
     spoken: bool
+    sure: bool = True
+    """If not, it is asked about."""
+    replaces: bool = False
+    """A card in place of the last one played."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,14 @@ class Mode(ABC):
 
     def heeds(self, command: Command) -> bool:
         return command.form not in (Form.YES, Form.NO)
+
+    def weigh(self, heard: Heard) -> Heard | None:
+        """What the words amount to at this moment. None is talk."""
+        return heard
+
+    def worth_asking(self, heard: Heard) -> bool:
+        """Whether a command that may have been misheard would make sense now."""
+        return False
 
     def forbids_speech(self, start: float, command: Command | None) -> bool:
         """Whether speech that began at `start` broke a silence, and has been dealt with."""

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from kites_voice.language import fragments
-from kites_voice.rules import NAMED_PACES, UNSEEN, Card, Colour, Event, Kite, Reason, events, turns
+from kites_voice.rules import NAMED_PACES, UNSEEN, Card, Colour, Event, Game, Kite, Reason, events, turns
 
 from .debrief import debrief
 from .host import Host
@@ -65,8 +65,8 @@ class Narrator:
         if text := debrief(self._host, self._match, self._setup, self._silence.slips, self._game_id):
             self._host.speech(text, "result")
 
-    def explain_refusal(self, reason: Reason, card: Card | None) -> None:
-        game, key = self._match.game, str(reason)
+    def explain_refusal(self, reason: Reason, card: Card | None, game: Game) -> None:
+        key = str(reason)
         if reason is Reason.NOT_HELD and card == UNSEEN:
             key = Reason.WHITE_NEEDS_SINGLE
         elif reason is Reason.NOT_HELD and isinstance(card, Kite) and card.is_single:

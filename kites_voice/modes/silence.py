@@ -43,14 +43,16 @@ class Silence:
         if self._match.game.outcome is None:
             self._host.remark("silence_off")
 
+    def allows(self, command: Command | None) -> bool:
+        match = self._match
+        still_heard = match.paused or (command is not None and command.form in STILL_HEARD)
+        return not match.game.is_silent or (still_heard and not self.microphone_closed)
+
     def forbids(self, start: float, command: Command | None) -> bool:
         """Whether this speech goes unheeded. After the grace, and while the game runs, it is a slip."""
-        match = self._match
-        if not match.game.is_silent:
+        if self.allows(command):
             return False
-        if not self.microphone_closed and (match.paused or (command and command.form in STILL_HEARD)):
-            return False
-        if match.paused:
+        if self._match.paused:
             self._host.remark("clap_to_resume")
         elif start >= self._since + GRACE:
             self._hush()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from kites_voice.bots import card_to_give
-from kites_voice.language import Form
+from kites_voice.language import Command, Form
 from kites_voice.rules import Event, Game, Kite, Side, Step, events, turns
 
 from .game import GameMode
@@ -26,6 +26,10 @@ class Swaps:
         game, sides = self._mode.game, self._sides_owed()
         key = "swap_both" if len(sides) > 1 else f"swap_{sides[0]}"
         return self._host.text(key, name=self._mode.setup.names[game.to_act], cards=game.kites(game.to_act))
+
+    def example(self) -> Command:
+        form = Form.GIVE_LEFT if self._sides_owed()[0] is Side.LEFT else Form.GIVE_RIGHT
+        return Command(form, (self._spare_card(self._mode.game),))
 
     def answer(self, heard: Heard) -> None:
         kites = [value for value in heard.command.values if isinstance(value, Kite)]

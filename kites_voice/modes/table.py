@@ -1,6 +1,6 @@
 """`table`: the cards are physical, so the game counts calls and lets the players put it right."""
 
-from kites_voice.language import Command, Press, Scope, card_call
+from kites_voice.language import WEIGHED, Command, Press, Scope, card_call
 from kites_voice.rules import (
     KITE_COLOURS,
     UNSEEN,
@@ -51,6 +51,16 @@ class TableGame(GameMode):
 
     def prompt_turn(self) -> None:
         self.narrator.ask(self.host.text("turn", name=self.setup.names[self.game.turn]))
+
+    def reminder(self) -> str:
+        lowest = next((each for each in self.match.left(self.host.now) if each in KITE_COLOURS), Colour.RED)
+        words = self.host.phrasebook.wording(card_call([lowest]))
+        return self.host.text("waiting_card", name=self.setup.names[self.game.turn], words=words)
+
+    def weigh(self, heard: Heard) -> Heard | None:
+        if heard.command.scope in WEIGHED:
+            self._play_waiting_half()
+        return super().weigh(heard)
 
     def would_accept(self, command: Command) -> bool:
         return turns.objection(self.game, play_called(command)) is None

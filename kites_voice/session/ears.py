@@ -56,7 +56,7 @@ class Ears:
         mode, phrasebook, scopes = self._evening.mode, self._host.phrasebook, self._evening.scopes
         self._listener.gate = "closed" if mode.microphone_closed else "open"
         self._listener.may_go_on = {str(command) for command in mode.may_go_on()}
-        dictation, answers = mode.takes_dictation, mode.answers
+        dictation, answers = mode.takes_dictation, self._evening.answers
         if self._listening_for != (phrasebook, scopes, dictation, answers):
             self._listening_for = (phrasebook, scopes, dictation, answers)
             self._listener.listen_for(vocabulary(phrasebook, scopes, dictation=dictation, answers=answers))
@@ -99,8 +99,8 @@ class Ears:
                 evening.speech(words, start, end)
             case hearing.Utterance(start, _, words, "talk"):
                 evening.talk(words, start)
-            case hearing.Utterance(start, _, _, verdict):
-                evening.unclear(start, ambiguous=verdict == "ambiguous")
+            case hearing.Utterance(start, end, words, verdict):
+                evening.unclear(start, ambiguous=verdict == "ambiguous", words=words, end=end)
             case hearing.Hesitation(_, _, words):
                 evening.hesitation(words)
             case hearing.Slip(start):

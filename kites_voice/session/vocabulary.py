@@ -21,6 +21,9 @@ def vocabulary(
         for phrase, command in phrasebook.phrases(scopes).items()
         if command in answers or command.scope is not Scope.MENU or not answers
     }
+    grammar = phrasebook.grammar(scopes, answers)
+    # The first word takes longest to work out, and the first call should not have to wait for it.
+    grammar.after(grammar.start)
     return Vocabulary(
         language=phrasebook.language.code,
         phrases={phrase: str(command) for phrase, command in phrases.items()},
@@ -30,7 +33,7 @@ def vocabulary(
         openers=tuple(phrasebook.language.words["openers"]),
         dictation=dictation,
         answers=tuple(phrase for phrase, command in phrases.items() if command in answers),
-        grammar=phrasebook.grammar(scopes, answers),
+        grammar=grammar,
     )
 
 

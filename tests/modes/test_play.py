@@ -68,7 +68,7 @@ def test_the_question_which_single_takes_a_bare_colour():
 
 
 @pytest.mark.parametrize(
-    "talk", ["red is almost out", "I can play red", "don't play red", "red", "yes", "continue"]
+    "talk", ["red is almost out", "I can play red", "don't play red", "I'll play red", "continue"]
 )
 def test_table_talk_gets_no_reply(talk):
     table = started()

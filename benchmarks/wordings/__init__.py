@@ -1,0 +1,1 @@
+"""How well natural wordings are understood, and remarks left alone, as text."""
