@@ -1,4 +1,7 @@
-"""Set up whatever is missing, then run the tests: python3 scripts/test.py [pytest arguments]"""
+"""Set up whatever is missing, then run the tests: python3 scripts/test.py [--all] [pytest arguments]
+
+--all adds those that need gigabytes: they download, convert and run the real Parakeet.
+"""
 
 import os
 import sys

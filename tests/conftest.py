@@ -6,6 +6,19 @@ from tests.speech import MODEL_FOLDER, whisper_model
 pytest.register_assert_rewrite("tests.table", "tests.team")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests that need gigabytes")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("large"):
+            item.add_marker(pytest.mark.xdist_group("large"))  # One Parakeet in memory at a time.
+            if not config.getoption("--all"):
+                item.add_marker(pytest.mark.skip(reason="needs gigabytes: give --all"))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test reads or writes the real settings and history."""
@@ -19,8 +32,11 @@ def home(tmp_path, monkeypatch):
 def home_with_models(home):
     for language in ("en", "nl"):
         whisper_model(language)
-    home.mkdir()
-    (home / "models").symlink_to(MODEL_FOLDER, target_is_directory=True)
+    (home / "models").mkdir(parents=True)
+    # Without Parakeet, which `auto` would take wherever an earlier run has left it.
+    for path in MODEL_FOLDER.iterdir():
+        if not path.name.startswith((".", "parakeet")):
+            (home / "models" / path.name).symlink_to(path, target_is_directory=path.is_dir())
     return home
 
 

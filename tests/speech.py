@@ -32,9 +32,19 @@ def say(text: str, lang: str, voice: str | None = None) -> np.ndarray:
 
 def whisper_model(lang: str) -> Model:
     """Whisper for `lang`, downloaded into MODEL_FOLDER on first use."""
+    return _model("whisper", lang)
+
+
+@cache
+def parakeet_model(lang: str) -> Model:
+    """The same for Parakeet, a download of 2.5 GB. Mark a test that uses it `pytest.mark.large`."""
+    return _model("parakeet", lang)
+
+
+def _model(engine: str, lang: str) -> Model:
     return choose_model(
         Vocabulary(lang, {}),
-        engine="whisper",
+        engine=engine,
         path=None,
         folders=[MODEL_FOLDER],
         self_test=dict,

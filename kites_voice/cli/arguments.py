@@ -89,7 +89,9 @@ def _add_common(parser: argparse.ArgumentParser, *, hears: bool) -> None:
     parser.add_argument("--lang", dest="language", metavar="en|nl", help="the language")
     parser.add_argument("--config", type=Path, metavar="FILE", help="a settings file in place of your own")
     if hears:
-        parser.add_argument("--engine", metavar="auto|vosk|whisper|keys", help="the speech recogniser")
+        parser.add_argument(
+            "--engine", metavar="auto|vosk|whisper|parakeet|keys", help="the speech recogniser"
+        )
         parser.add_argument("--model", metavar="PATH", help="a speech model's folder or zip")
 
 

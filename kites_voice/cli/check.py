@@ -7,6 +7,7 @@ import numpy as np
 
 from kites_voice.devices import Keyboard, LiveRoom, SoundCard
 from kites_voice.hearing import ModelError
+from kites_voice.hearing.models import needs
 from kites_voice.hearing.voice_detector import VoiceDetector
 from kites_voice.modes import Host, Say
 from kites_voice.session import ModelFinder, Speaker, describe_model_problem, started_recogniser
@@ -71,6 +72,9 @@ def _microphone(host: Host, card: SoundCard, speaker: Speaker, room: LiveRoom) -
 def _model(host: Host) -> tuple[bool, str]:
     try:
         model = ModelFinder(Folders.for_user().models, download=False).find(host, lambda _: None)
+        if model.judge:
+            needs.check_speed()
+            needs.check_memory()
         started_recogniser(model).close()
     except ModelError as error:
         missing = error.reason == "not_found" and not host.settings.model

@@ -10,6 +10,7 @@ import numpy as np
 
 from kites_voice.devices import AudioFileError, read_recording
 from kites_voice.hearing import RATE, Event, Listener, Recogniser, Utterance, list_models
+from kites_voice.hearing.models import needs
 from kites_voice.language import card_call
 from kites_voice.modes import Host, describe_file_problem
 from kites_voice.rules import KITE_COLOURS
@@ -60,8 +61,11 @@ def hear(arguments: Namespace, host: Host) -> int:
 def models(arguments: Namespace, host: Host) -> int:
     folders = Folders.for_user().models
     if not arguments.list:
+        if host.settings.engine == "parakeet" and not needs.is_quick_enough():
+            print(host.text("parakeet_too_slow"), file=sys.stderr)  # It still serves for recordings.
         model = ModelFinder(folders, retry=True).find(host, _print_progress(host))
-        print(host.text("model_in_use", engine=model.engine.capitalize(), path=plain_text(str(model.path))))
+        path = plain_text(str(model.judge or model.path))
+        print(host.text("model_in_use", engine=model.engine.capitalize(), path=path))
     for record in list_models(folders):
         key = "model_installed" if record.path else "model_absent"
         megabytes = round(record.download_bytes / 1e6)
@@ -95,12 +99,13 @@ def _complain(error: AudioFileError, host: Host) -> int:
 
 
 def _print_progress(host: Host) -> Callable[[float], None]:
-    told: set[int] = set()
+    told = None
 
     def tell(share: float) -> None:
+        nonlocal told
         percent = int(100 * share) // PROGRESS_STEP * PROGRESS_STEP
-        if percent not in told:
-            told.add(percent)
+        if percent != told:
+            told = percent
             print(host.text("download_progress", percent=percent), file=sys.stderr)
 
     return tell

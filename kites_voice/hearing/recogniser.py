@@ -32,6 +32,7 @@ class Recogniser:
         self.ready = False
         self.losses = 0
         """How often the child has died or hung."""
+        self.late_answers = 0
         self.samples_received = 0
         self._questions: queue.Queue[tuple[object, bool, Future[Any]]] = queue.Queue()
         self._patience = LIVE_PATIENCE
@@ -124,6 +125,7 @@ class Recogniser:
             result = _exchange(child, question, self._patience if live else LONG_PATIENCE)
         finally:
             slow = time.monotonic() - asked > LIVE_PATIENCE / 2
+            self.late_answers += slow
             self._patience = min(2 * self._patience, 8 * LIVE_PATIENCE) if slow else LIVE_PATIENCE
             answer.set_result(result)
 

@@ -20,7 +20,7 @@ Samples = NDArray[np.float32]
 Verdict = Literal["phrase", "unclear", "ambiguous", "talk"]
 EngineName = Literal["vosk", "whisper", "parakeet"]
 ModelProblem = Literal[
-    "no_network", "refused", "corrupt", "disk", "not_found", "not_a_model", "no_room", "no_memory"
+    "no_network", "refused", "corrupt", "disk", "not_found", "not_a_model", "no_room", "no_memory", "too_slow"
 ]
 
 

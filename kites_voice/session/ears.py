@@ -3,10 +3,13 @@
 from kites_voice import hearing
 from kites_voice.modes import Evening, Say
 
+from .keen import KeenHearing
 from .loading import Loading
 from .models import ModelFinder, describe_model_problem
 from .room import Moment
 from .vocabulary import vocabulary
+
+LONGEST_CALL = 3.0
 
 
 class Ears:
@@ -25,6 +28,7 @@ class Ears:
         """The recogniser died or hung, and is being restarted."""
         self._listener: hearing.Listener | None = None
         self._loading: Loading | None = None
+        self._keen: KeenHearing | None = None
         self._engine_setting: str | None = None
         self._listening_for: object = None
         self._told_of_loudness = False
@@ -64,29 +68,51 @@ class Ears:
     def close(self) -> None:
         if self._loading:
             self._loading.abandon()
+        if self._keen:
+            self._keen.abandon()
         if self.recogniser:
             self.recogniser.close()
-        self._loading = self.recogniser = self._listener = None
+        self._loading = self._keen = self.recogniser = self._listener = None
         self.lost = False
 
     def _keep_loading(self, finder: ModelFinder) -> None:
         host = self._host
         if host.settings.engine != self._engine_setting:
-            self.close()
-            self._engine_setting = host.settings.engine
-            self._loading = None if host.settings.engine == "keys" else Loading(host, finder)
-            host.hearing = "loading" if self._loading else "none"
+            self._change_engine(finder)
+        if self._keen and self.recogniser and not self._loading:
+            host.hearing = "ready"
+            self._loading = self._keen.poll(self.recogniser, in_play=self._evening.mode.in_play)
+        if self._loading is None or self._loses_a_call():
+            return
         try:
-            if self._loading and (recogniser := self._loading.poll()):
+            if recogniser := self._loading.poll():
                 self._loading = None
                 self._adopt(recogniser)
         except hearing.ModelError as error:
-            self._loading, host.hearing = None, "none"
-            host.problem(f"{describe_model_problem(error, host)} {host.text('use_keys')}")
+            problem, self._loading = describe_model_problem(error, host), None
+            host.problem(problem if self.recogniser else f"{problem} {host.text('use_keys')}")
+            host.hearing = "ready" if self.recogniser else "none"
+
+    def _loses_a_call(self) -> bool:
+        """Whether changing recognisers now would."""
+        return self.utterance_since is not None and self._host.now < self.utterance_since + LONGEST_CALL
+
+    def _change_engine(self, finder: ModelFinder) -> None:
+        host = self._host
+        self._engine_setting = host.settings.engine
+        if host.settings.engine == "parakeet" and self.recogniser:
+            return  # The present engine listens on while it is fetched.
+        self.close()
+        if host.settings.engine != "keys":
+            self._keen = KeenHearing(host, finder)
+            self._loading = self._keen.first_loading()
+        host.hearing = "loading" if self._loading else "none"
 
     def _adopt(self, recogniser: hearing.Recogniser) -> None:
         host = self._host
-        self.recogniser, self._listening_for = recogniser, None
+        if self.recogniser:
+            self.recogniser.close()
+        self.recogniser, self._listening_for, self.lost = recogniser, None, False
         first = vocabulary(host.phrasebook, self._evening.scopes)
         self._listener = hearing.Listener(recogniser, first, blocking=self._finder is None)
         host.hearing, host.engine = "ready", recogniser.model.engine

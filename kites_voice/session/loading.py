@@ -1,13 +1,19 @@
 """Gets a recogniser going, in the background while the game already talks."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
+from typing import TypeVar
 
 from kites_voice.hearing import Model, ModelError, Recogniser
+from kites_voice.hearing.models import needs
 from kites_voice.modes import Host, Say
 
-from .models import ModelFinder
+from .models import describe_model_problem
+
+Result = TypeVar("Result")
+Progress = Callable[[float], None]
 
 PROGRESS_EVERY = 15.0
 """Seconds between reports on a download: enough to know that it lives, too few to nag."""
@@ -19,23 +25,44 @@ def started_recogniser(model: Model) -> Recogniser:
     while not recogniser.ready:
         if recogniser.losses:
             recogniser.close()
-            raise ModelError("not_a_model", str(model.path))
+            raise ModelError("not_a_model", str(model.judge or model.path))
         time.sleep(0.01)
     return recogniser
 
 
+def without_judge(model: Model) -> Model:
+    return Model("whisper", model.language, model.path)
+
+
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    result: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    # Not a pool's thread, which would keep a quitting game waiting for its download.
+    Thread(target=run, name="model", daemon=True).start()
+    return result
+
+
 class Loading:
-    def __init__(self, host: Host, finder: ModelFinder) -> None:
+    """If Parakeet will not do on this computer, it says why and loads the small engine."""
+
+    def __init__(self, host: Host, find: Callable[[Progress], Model]) -> None:
         self._host = host
         self._share: float | None = None
         self._told_at: float | None = None
-        self._result: Future[Recogniser] = Future()
-        # Not a pool's thread, which would keep a quitting game waiting for its download.
-        Thread(target=self._load, args=(finder,), name="model", daemon=True).start()
+        self._setback: ModelError | None = None
+        self._result = in_background(lambda: self._start(find(self._note_progress)))
 
     def poll(self) -> Recogniser | None:
         """None while it is under way. Raises ModelError."""
         if self._result.done():
+            if self._setback:
+                self._host.problem(describe_model_problem(self._setback, self._host))
             return self._result.result()
         now, share = self._host.now, self._share
         if share is not None and (self._told_at is None or now >= self._told_at + PROGRESS_EVERY):
@@ -48,11 +75,16 @@ class Loading:
     def abandon(self) -> None:
         self._result.add_done_callback(lambda result: None if result.exception() else result.result().close())
 
-    def _load(self, finder: ModelFinder) -> None:
+    def _start(self, model: Model) -> Recogniser:
+        if not model.judge:
+            return started_recogniser(model)
         try:
-            self._result.set_result(started_recogniser(finder.find(self._host, self._note_progress)))
-        except Exception as error:
-            self._result.set_exception(error)
+            needs.check_speed()
+            needs.check_memory()
+            return started_recogniser(model)
+        except ModelError as error:
+            self._setback = error
+            return started_recogniser(without_judge(model))
 
     def _note_progress(self, share: float) -> None:
         self._share = share

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, cast
+from typing import Any, cast
 
 from kites_voice import hearing
 from kites_voice.modes import Host, describe_cause
@@ -18,13 +18,13 @@ class ModelFinder:
     download: bool = True
     retry: bool = False
 
-    def find(self, host: Host, progress: Callable[[float], None]) -> hearing.Model:
-        """Raises ModelError. It may download for minutes."""
+    def find(self, host: Host, progress: Callable[[float], None], engine: str = "") -> hearing.Model:
+        """For that engine, or else the setting's. Raises ModelError. It may download for minutes."""
         settings, phrasebook = host.settings, host.phrasebook
-        engine = settings.engine if settings.engine in ("vosk", "whisper") else "auto"
+        engine = engine or settings.engine
         return hearing.choose_model(
             vocabulary(phrasebook, game_scopes(bare=False)),
-            engine=cast(Literal["auto", "vosk", "whisper"], engine),
+            engine=cast(Any, "auto" if engine == "keys" else engine),
             path=Path(settings.model).expanduser() if settings.model else None,
             folders=self.folders,
             self_test=lambda: exam_clips(phrasebook),
@@ -35,4 +35,6 @@ class ModelFinder:
 
 
 def describe_model_problem(error: hearing.ModelError, host: Host) -> str:
+    if error.reason == "too_slow":
+        return host.text("parakeet_too_slow")
     return describe_cause(f"model_{error.reason}", {"value": error.detail[-60:]}, host.language)

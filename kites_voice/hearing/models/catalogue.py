@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from safetensors import SafetensorError, safe_open
+
 from kites_voice.hearing.models.seal import is_damaged
+from kites_voice.hearing.parakeet import FORMAT_MARK
 from kites_voice.hearing.types import EngineName
 
 
@@ -78,6 +81,23 @@ SOURCES = (
             ),
         ),
     ),
+    Source(
+        "parakeet-tdt-0.6b-v3",
+        "parakeet",
+        ("en", "nl"),
+        "nvidia/parakeet-tdt-0.6b-v3",
+        "541d1f99c6b0c3cd0b11a95167540bb8edefd82b",
+        (
+            RemoteFile(
+                "tokenizer.json", 1159960, "bd321b096832a3f270bd3b2a88823957920f1a5c5ada71114a26ea729d0cbe91"
+            ),
+            RemoteFile(
+                "model.safetensors",
+                2508311120,
+                "3a2026366188c8c68598edbbff92f8d11590a08e0ae2e6775544e7b07d6a5e11",
+            ),
+        ),
+    ),
 )
 
 
@@ -90,11 +110,23 @@ def engine_of(folder: Path) -> EngineName | None:
     """The engine that can load this folder as it is."""
     if _holds(folder, "am/final.mdl") or _holds(folder, "final.mdl"):
         return "vosk"
+    if _holds(folder, FORMAT_MARK):
+        return "parakeet"
     return "whisper" if _holds(folder, "model.bin", "tokenizer.json") else None
 
 
-def is_unconverted_whisper(folder: Path) -> bool:
-    return _holds(folder, "model.safetensors", "config.json", "tokenizer.json")
+def unconverted(folder: Path) -> EngineName | None:
+    """The engine whose safetensors lie in this folder."""
+    if not _holds(folder, "model.safetensors", "tokenizer.json"):
+        return None
+    try:
+        with safe_open(folder / "model.safetensors", framework="numpy") as tensors:
+            names = tensors.keys()
+    except (OSError, SafetensorError):
+        return None
+    if "joint.head.weight" in names:
+        return "parakeet"
+    return "whisper" if "model.encoder.conv1.weight" in names else None
 
 
 def is_whole(folder: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Decides which engine and model to hear with: Vosk if it can be had and works, else Whisper."""
+"""Decides which engine and model to hear with: Parakeet if it is there, Vosk if it works, else Whisper."""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -6,16 +6,24 @@ from pathlib import Path
 from typing import Literal
 
 from kites_voice.hearing.models import catalogue
-from kites_voice.hearing.models.catalogue import Source, engine_of, installed, is_unconverted_whisper
+from kites_voice.hearing.models.catalogue import Source, engine_of, installed, unconverted
 from kites_voice.hearing.models.exam import SelfTest, examine
 from kites_voice.hearing.models.notes import Notes
 from kites_voice.hearing.types import EngineName, Model, ModelError, Vocabulary
+
+# What `path` may hold for each engine, best first. Parakeet needs Whisper too, and either may be given.
+SUITABLE: dict[str, tuple[EngineName, ...]] = {
+    "auto": ("vosk", "whisper", "parakeet"),
+    "vosk": ("vosk",),
+    "whisper": ("whisper",),
+    "parakeet": ("parakeet", "whisper"),
+}
 
 
 def choose_model(
     vocabulary: Vocabulary,
     *,
-    engine: Literal["auto", "vosk", "whisper"],
+    engine: Literal["auto", "vosk", "whisper", "parakeet"],
     path: Path | None,
     folders: Sequence[Path],
     self_test: SelfTest,
@@ -29,10 +37,12 @@ def choose_model(
     download. `retry` tries Vosk afresh. Only `auto` without a `path` holds Vosk to the self-test.
     """
     language, notes = vocabulary.language, Notes(folders[0])
-    if path is not None:
-        return _model_at(path, language, engine, folders[0])
+    given = None if path is None else _model_at(path, language, SUITABLE[engine], folders[0])
 
     def obtain(name: EngineName, may_download: bool) -> Model:
+        if path:
+            with contextlib.suppress(ModelError):
+                return _model_at(path, language, (name,), folders[0])
         source = catalogue.source_for(name, language)
         if source is None:
             raise ModelError("not_found", f"{name} {language}")
@@ -49,8 +59,18 @@ def choose_model(
             raise ModelError("not_found", source.name)
         return Model(name, language, found)
 
+    def keen(may_download: bool) -> Model:
+        judge = obtain("parakeet", may_download).path
+        return Model("parakeet", language, obtain("whisper", download).path, judge)
+
+    if engine == "parakeet" or (given and given.engine == "parakeet"):
+        return keen(download)
+    if given:
+        return given
     if engine != "auto":
         return obtain(engine, download)
+    with contextlib.suppress(ModelError):
+        return keen(may_download=False)
     last_resort = None
     with contextlib.suppress(ModelError):
         vosk = obtain("vosk", download and (retry or _worth_fetching_vosk(language, folders, notes)))
@@ -75,13 +95,13 @@ def _worth_fetching_vosk(language: str, folders: Sequence[Path], notes: Notes) -
 
 
 def _on_disk(source: Source, folders: Sequence[Path]) -> Path | None:
-    """The model as installed, or as dropped in by the player: a zip, or Whisper's safetensors."""
+    """The model as installed, or as dropped in by the player: a zip, or safetensors."""
     if found := installed(source.name, folders):
         return found
     for folder in folders:
         for path in (folder / f"{source.name}.zip", folder / source.name):
             with contextlib.suppress(OSError):
-                if path.is_file() or is_unconverted_whisper(path):
+                if path.is_file() or unconverted(path) == source.engine:
                     return _usable(path, folders[0])
     return None
 
@@ -94,24 +114,19 @@ def _usable(path: Path, folder: Path) -> Path:
     return install.adopt(path, folder)
 
 
-def _model_at(path: Path, language: str, engine: str, folder: Path) -> Model:
+def _model_at(path: Path, language: str, suitable: Sequence[EngineName], folder: Path) -> Model:
     try:
         path.stat()
         inside = [] if path.is_file() else sorted(path.iterdir())
     except (OSError, ValueError) as error:
         raise ModelError("not_found", str(path)) from error
     # In a parent folder, a model named for this language comes first and one for another is passed over.
-    ours = [source.name for name in ("vosk", "whisper") if (source := catalogue.source_for(name, language))]
+    ours = [source.name for name in suitable if (source := catalogue.source_for(name, language))]
     foreign = {source.name for source in catalogue.SOURCES if source.engine == "vosk"} - set(ours)
     inside.sort(key=lambda child: ours.index(child.name) if child.name in ours else len(ours))
-    for candidate in [path, *(c for c in inside if c.name not in foreign and not c.name.startswith("."))]:
-        if (
-            engine_of(candidate)
-            or is_unconverted_whisper(candidate)
-            or (candidate == path and path.is_file())
-        ):
-            usable = _usable(candidate, folder)
-            found = engine_of(usable)
-            if found and engine in ("auto", found):
-                return Model(found, language, usable.absolute())
+    itself = _usable(path, folder) if path.is_file() else path
+    for candidate in [itself, *(c for c in inside if c.name not in foreign and not c.name.startswith("."))]:
+        found = engine_of(candidate) or unconverted(candidate)
+        if found and found in suitable:
+            return Model(found, language, _usable(candidate, folder).absolute())
     raise ModelError("not_a_model", str(path))

@@ -1,8 +1,11 @@
 """Puts a model in its folder whole or not at all: it is built beside its place, then renamed."""
 
+import errno
 import hashlib
 import os
 import shutil
+import subprocess
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -10,7 +13,8 @@ from pathlib import Path, PureWindowsPath
 
 from filelock import FileLock
 
-from kites_voice.hearing.models.catalogue import Source, engine_of, is_whole
+from kites_voice.hearing.models import needs
+from kites_voice.hearing.models.catalogue import Source, engine_of, is_whole, unconverted
 from kites_voice.hearing.models.seal import seal
 from kites_voice.hearing.types import ModelError
 
@@ -24,6 +28,9 @@ def download(source: Source, folder: Path, progress: Callable[[float], None]) ->
     def build(scratch: Path) -> Path:
         parts = folder / f".{source.name}.download"
         parts.mkdir(exist_ok=True)
+        if source.engine == "parakeet":
+            needs.check_room(folder, source.size - sum(part.stat().st_size for part in parts.iterdir()))
+            needs.check_memory()
         before = 0
 
         def report(size: int) -> None:
@@ -41,7 +48,7 @@ def download(source: Source, folder: Path, progress: Callable[[float], None]) ->
 
 
 def adopt(path: Path, folder: Path) -> Path:
-    """Install a zip, or a folder of Whisper's safetensors, that the player fetched."""
+    """Install a zip, or a folder of safetensors, that the player fetched."""
     content = path if path.is_file() else path / "model.safetensors"
     status = content.stat()
     identity = os.fsencode(content.resolve()) + f" {status.st_size} {status.st_mtime_ns}".encode()
@@ -95,7 +102,29 @@ def _leaves_folder(name: str) -> bool:
     return bool(path.anchor) or ".." in path.parts
 
 
+def _convert_parakeet(source: Path, scratch: Path) -> Path:
+    """In a process of its own, on one thread, as a game may be under way."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "kites_voice.hearing.parakeet.convert", source.absolute(), scratch.absolute()],
+        cwd=Path(__file__).parents[3],  # So that it runs this very package.
+        env=os.environ | dict.fromkeys(["OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    ) as child:
+        status = child.wait()
+    if status == errno.ENOSPC:
+        raise OSError(status, os.strerror(status))
+    if status in (errno.ENOMEM, -9):  # Linux kills a process that it has no memory for.
+        raise ModelError("no_memory", str(needs.MEMORY_GB))
+    if status:
+        raise ModelError("not_a_model", str(source))
+    return scratch
+
+
 def _convert(source: Path, scratch: Path) -> Path:
+    if unconverted(source) == "parakeet":
+        return _convert_parakeet(source, scratch)
     from safetensors import SafetensorError
 
     from kites_voice.hearing.whisper.convert import convert

@@ -1,9 +1,12 @@
-"""Turns NVIDIA's safetensors into 8-bit graphs, a tensor at a time: python -m ... SOURCE TARGET"""
+"""Turns NVIDIA's safetensors into 8-bit graphs, a tensor at a time. `install` runs it as a process."""
 
+import errno
+import os
 import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from threading import Thread
 from typing import ClassVar
 
 import numpy as np
@@ -11,11 +14,10 @@ from onnx import TensorProto, helper
 from safetensors import safe_open
 
 from kites_voice.hearing.graph import Operand
+from kites_voice.hearing.parakeet import FORMAT_MARK
 from kites_voice.hearing.parakeet.network import BLANK, KERNEL, REACH, STATE
 from kites_voice.hearing.quantised import QuantisedGraph
 from kites_voice.hearing.types import Samples
-
-LAYERS, HEADS, WIDTH = 24, 8, 1024
 
 
 def convert(source: Path, target: Path) -> None:
@@ -23,6 +25,7 @@ def convert(source: Path, target: Path) -> None:
     for part in (_Encoder, _Predictor, _Joint):
         part(source, target)
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    (target / FORMAT_MARK).touch()
 
 
 class _Part(QuantisedGraph):
@@ -77,8 +80,10 @@ class _Encoder(_Part):
     INPUTS: ClassVar = {"spectrum": np.float32, "distances": np.int64, "pairs": np.int64, "windows": np.int64}
 
     def build(self) -> list[str]:
+        with safe_open(self._source, framework="numpy") as tensors:
+            layers = sum(name.endswith(".bias_u") for name in tensors.keys())  # noqa: SIM118
         x = self._subsample()
-        for number in range(LAYERS):
+        for number in range(layers):
             name = f"encoder.layers.{number}"
             for block, norm, apply in (
                 ("feed_forward1", "feed_forward1", self._feed_forward),
@@ -93,13 +98,15 @@ class _Encoder(_Part):
     def _subsample(self) -> str:
         name = "encoder.subsampling"
 
-        def halve(x: str, number: int, groups: int) -> str:
-            kernel = self.layer(f"{name}.layers.{number}")
-            return self("Conv", x, *kernel, strides=[2, 2], pads=[1] * 4, group=groups)
+        def halve(x: str, number: int) -> str:
+            kernel, bias = self.layer(f"{name}.layers.{number}")
+            return self(
+                "Conv", x, kernel, bias, strides=[2, 2], pads=[1] * 4, group=len(bias) if number else 1
+            )
 
-        x = self("Relu", halve("spectrum", 0, 1))
+        x = self("Relu", halve("spectrum", 0))
         for number in (2, 5):
-            x = self("Relu", self("Conv", halve(x, number, 256), *self.layer(f"{name}.layers.{number + 1}")))
+            x = self("Relu", self("Conv", halve(x, number), *self.layer(f"{name}.layers.{number + 1}")))
         x = self("Reshape", self("Transpose", x, perm=[0, 2, 1, 3]), [0, 0, -1])
         return self.linear(x, *self.layer(f"{name}.linear"))
 
@@ -117,26 +124,27 @@ class _Encoder(_Part):
         return self._project(self._swish(self._project(x, f"{name}.linear1")), f"{name}.linear2", 0.5)
 
     def _attention(self, x: str, name: str) -> str:
-        head = WIDTH // HEADS
+        heads, head = self.tensor(f"{name}.bias_u").shape
+        width = heads * head
         narrowing = (64 / head) ** 0.5  # `attend` scales for heads of 64.
         queries, values = (self._project(x, f"{name}.{part}_proj") for part in "qv")
         keys = self._project(x, f"{name}.k_proj", narrowing)
         by_content, by_place = (self("Add", queries, self.tensor(f"{name}.bias_{b}").ravel()) for b in "uv")
 
         # The key of each distance is the same for all sound, so it is worked out here, once.
-        angles = np.outer(np.arange(-REACH, REACH + 1), 1e4 ** -(np.arange(0, WIDTH, 2) / WIDTH))
-        waves = np.stack([np.sin(angles), np.cos(angles)], axis=-1).reshape(-1, WIDTH).astype(np.float32)
+        angles = np.outer(np.arange(-REACH, REACH + 1), 1e4 ** -(np.arange(0, width, 2) / width))
+        waves = np.stack([np.sin(angles), np.cos(angles)], axis=-1).reshape(-1, width).astype(np.float32)
         table = waves @ self.tensor(f"{name}.relative_k_proj.weight").T * head**-0.5
-        places = self("Gather", table.reshape(-1, HEADS, head).transpose(1, 0, 2), "distances", axis=1)
-        by_place = self("Transpose", self("Reshape", by_place, [-1, HEADS, head]), perm=[1, 0, 2])
+        places = self("Gather", table.reshape(-1, heads, head).transpose(1, 0, 2), "distances", axis=1)
+        by_place = self("Transpose", self("Reshape", by_place, [-1, heads, head]), perm=[1, 0, 2])
         scores = self("MatMul", by_place, self("Transpose", places, perm=[0, 2, 1]))
-        bias = self("Gather", self("Reshape", scores, [HEADS, -1]), "pairs", axis=1)
-        return self._project(self.attend(by_content, keys, values, HEADS, bias), f"{name}.o_proj")
+        bias = self("Gather", self("Reshape", scores, [heads, -1]), "pairs", axis=1)
+        return self._project(self.attend(by_content, keys, values, heads, bias), f"{name}.o_proj")
 
     def _convolution(self, x: str, name: str) -> str:
-        signal, gate = self.pieces(self._project(x, f"{name}.pointwise_conv1"), 2, WIDTH)
-        padded = self("Pad", self("Mul", signal, self("Sigmoid", gate)), [0, KERNEL // 2, 0] * 2)
         gain, bias = self.layer(f"{name}.norm")
+        signal, gate = self.pieces(self._project(x, f"{name}.pointwise_conv1"), 2, len(gain))
+        padded = self("Pad", self("Mul", signal, self("Sigmoid", gate)), [0, KERNEL // 2, 0] * 2)
         gain = gain / np.sqrt(self.tensor(f"{name}.norm.running_var") + 1e-5)
         kernel = self.tensor(f"{name}.depthwise_conv.weight")[:, 0].T * gain
         # Far quicker than a Conv with a group for each channel.
@@ -179,5 +187,17 @@ class _Joint(_Part):
         return [self("Softmax", tokens, axis=-1), self("Softmax", durations, axis=-1)]
 
 
+def _end_with_parent() -> None:
+    """It holds our standard input open. Left behind, we would write into the next game's try."""
+    os.read(0, 1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
-    convert(Path(sys.argv[1]), Path(sys.argv[2]))
+    Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        convert(Path(sys.argv[1]), Path(sys.argv[2]))
+    except OSError:
+        sys.exit(errno.ENOSPC)
+    except MemoryError:
+        sys.exit(errno.ENOMEM)
