@@ -4,9 +4,11 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
-from tests.table import synthesise
+from kites_voice.rules import Colour
+from tests.table import Table, synthesise
 from tests.virtual_room import wait_until
 
 
@@ -47,9 +49,9 @@ class LiveGame:
         self.process.stdin.flush()
 
     def call(self, words, event):
-        """Say it until it has its effect, as a player would."""
+        """Say it, and once more at most."""
         count = len(self.events(event))
-        for _ in range(5):
+        for _ in range(2):
             self.room.speak(synthesise(words, "en"))
             try:
                 wait_until(lambda: len(self.events(event)) > count, 3)
@@ -67,3 +69,36 @@ class LiveGame:
     def signal_child(self, part, number):
         (pid,) = (pid for pid, line in self.processes().items() if part in line)
         os.kill(pid, number)
+
+
+class LiveTable:
+    """A live game as `Team` wants it. The log tells when each line begins, and its length is estimated."""
+
+    SECONDS_A_WORD = 0.33
+
+    def __init__(self, game, command):
+        self.host, self.captions = Table(command).host, []
+        self._game, self._began, self._talks_until = game, time.monotonic(), 0.0
+
+    @property
+    def now(self):
+        return time.monotonic() - self._began
+
+    @property
+    def talking(self):
+        return self.now < self._talks_until
+
+    @property
+    def said(self):
+        return [text for _, text in self.captions]
+
+    def advance(self):
+        time.sleep(0.05)
+        assert self._game.process.poll() is None, self._game.printed
+        language = self.host.language
+        warnings = {language.say(f"low_{n}", colour=colour) for n in (1, 2, 3) for colour in Colour}
+        for entry in self._game.events("said", "won", "lost")[len(self.captions) :]:
+            text = entry.get("text", "")
+            kind = "result" if entry["event"] != "said" else "warning" if text in warnings else "line"
+            self.captions.append((kind, text))
+            self._talks_until = self.now + 0.2 + self.SECONDS_A_WORD * len(text.split())

@@ -99,7 +99,7 @@ class Table:
 
     def listen(self):
         """Until the game has finished talking."""
-        self.until(lambda: not self.speaker.announcer.busy)
+        self.until(lambda: not self.talking)
 
     def make_sound(self, samples):
         """Start a sound in the room, and return its length."""
@@ -146,6 +146,10 @@ class Table:
     @property
     def said(self):
         return [text for kind, text in self.captions if kind != "heard"]
+
+    @property
+    def talking(self):
+        return self.speaker.announcer.busy
 
     @property
     def match(self):

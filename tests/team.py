@@ -26,7 +26,7 @@ class Team:
     def __init__(self, table, names, speak, switch, seed=0, bare=False):
         self.table, self.names, self._speak, self._switch = table, names, speak, switch
         self.language, self.dice = table.host.language, Random(seed)
-        self.finished, self.attempts = False, []
+        self.finished, self.attempts, self.most_repeats, self.player = False, [], 0, names[0]
         self._read, self._low, self._silent = 0, {}, False
         self._call, self._options, self._attempt = None, None, 0
         self._act_at, self._thinking, self._stepped = None, False, False
@@ -61,7 +61,7 @@ class Team:
             # The next line begins, so the prompt has been heard out, unless this one cut in.
             if kind == "warning" and not self._match("low_3", text):
                 self._start_thinking()
-        if not self.table.speaker.announcer.busy:
+        if not self.table.talking:
             self._start_thinking()
 
     def _hear_warning(self, text):
@@ -87,6 +87,7 @@ class Team:
         elif self._match("swap_left", text) or self._match("swap_right", text):
             self._plan(call=self._phrase("you choose", "swap"))
         elif (found := self._match("turn_choices", text)) and found["name"] in self.names:
+            self.player = found["name"]
             self._plan(options=found["choices"].replace(f", {self.language.says['or']} ", ", ").split(", "))
         elif self._match("turn_wait", text):
             self._call, self._act_at, self._thinking = None, None, False
@@ -144,8 +145,9 @@ class Team:
             choice = pick({option: self._colours(option) for option in self._options}, self._low, self.dice)
             self._call, self._options = f"{self._call_word} {choice}".strip(), None
             self._flipped(choice)
-        if self._attempt and self.table.speaker.announcer.busy:
+        if self._attempt and self.table.talking:
             return
         self.attempts.append(self._call)
+        self.most_repeats = max(self.most_repeats, self._attempt)
         self._act_at = self.table.now + self._speak(self._call, self._attempt) + PATIENCE
         self._attempt += 1

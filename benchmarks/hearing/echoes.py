@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.hearing import game_sound
 from benchmarks.hearing.material import Clip, commands, table_talk, vocabulary
 from benchmarks.hearing.rooms import HISS, reverberate, rms
-from benchmarks.hearing.scoring import listen, new_listener, obeyed, outcome, shares
+from benchmarks.hearing.scoring import Row, listen, new_listener, obeyed, outcome, shares
 from kites_voice.hearing import RATE, DoubleClap, Recogniser, Slip
 
 LEVEL = 0.03
@@ -15,8 +15,6 @@ LEVEL = 0.03
 SLOT = 5
 """Seconds from one player's start to the next."""
 CLIPS_PER_ROOM = 15
-
-Row = tuple[str, str]
 
 
 def _hiss(seconds: float, rng: np.random.Generator) -> np.ndarray:
@@ -53,9 +51,9 @@ def talking_over(recogniser: Recogniser, language: str, split: str, count: int) 
     }.items():
         outcomes = []
         for clips, microphone, played in _rooms(commands(language, split, count), played_for, rng):
-            found = obeyed(listen(new_listener(recogniser, words), microphone, played))
+            found = obeyed(listen(new_listener(recogniser, words), microphone, played), words)
             for slot, clip in enumerate(clips, 1):
-                heard = [words.phrases[u.words] for u in found if (u.start + 1) // SLOT == slot]
+                heard = [words.meaning(u.words) for u in found if (u.start + 1) // SLOT == slot]
                 outcomes.append(outcome(heard, clip.meaning))
         yield f"Calls over the game's {name}", shares(outcomes)
 
@@ -65,11 +63,10 @@ def own_echo(recogniser: Recogniser, language: str, minutes: int) -> Iterator[Ro
     rng = np.random.default_rng(2)
     played = [_all_sound(language, 60, rng) for _ in range(minutes)]
     microphone = np.concatenate([game_sound.echo(minute, LEVEL, rng) + _hiss(60, rng) for minute in played])
-    events = listen(
-        new_listener(recogniser, vocabulary(language, bare=True)), microphone, np.concatenate(played)
-    )
+    words = vocabulary(language, bare=True)
+    events = listen(new_listener(recogniser, words), microphone, np.concatenate(played))
     claps = sum(isinstance(event, DoubleClap) for _, event in events)
-    yield f"Commands, double claps from {minutes} min of echo", f"{len(obeyed(events))}, {claps}"
+    yield f"Commands, double claps from {minutes} min of echo", f"{len(obeyed(events, words))}, {claps}"
 
 
 def airplane(recogniser: Recogniser, language: str, split: str, count: int) -> Iterator[Row]:

@@ -1,6 +1,5 @@
-"""What is said, and by whom."""
+"""What the synthetic voices say."""
 
-import csv
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -8,9 +7,8 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
-from benchmarks.hearing.voices import STYLES, VOICES, speak, trim
+from benchmarks.hearing.voices import STYLES, VOICES, speak
 from kites_voice.hearing import RATE, Vocabulary
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
@@ -33,6 +31,7 @@ def vocabulary(language: str, bare: bool = False) -> Vocabulary:
     return game_vocabulary(load_language(language), bare=bare)
 
 
+@cache
 def commands(language: str, split: str, count: int) -> list[Clip]:
     """Half card calls and half other commands, going through every meaning in turn."""
     rng = np.random.default_rng(SPLITS.index(split))
@@ -60,6 +59,7 @@ def _hesitant(text: str, voice: str, rng: np.random.Generator) -> np.ndarray:
     return np.concatenate([speak(head + ",", voice), pause, speak(tail, voice)])
 
 
+@cache
 def table_talk(language: str, split: str, takes: int = 1) -> list[Clip]:
     lines = Path(__file__).with_name(f"talk-{language}.txt").read_text(encoding="utf-8").splitlines()[1:]
     rng = np.random.default_rng(SPLITS.index(split))
@@ -71,28 +71,5 @@ def table_talk(language: str, split: str, takes: int = 1) -> list[Clip]:
     return clips
 
 
-def real_people(folder: Path, language: str, kind: str, split: str | None = None) -> list[Clip]:
-    """Recordings of one kind, "word" or "chatter". Words that are no command are left out.
-
-    The folder's manifest.tsv has the columns file, kind, lang, text and speaker; files are 16 kHz mono.
-    """
-    phrases = vocabulary(language, bare=True).phrases
-    with (folder / "manifest.tsv").open(encoding="utf-8") as manifest:
-        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
-    clips = [
-        Clip(
-            row["text"],
-            phrases[row["text"]] if kind == "word" else None,
-            row["speaker"],
-            "real",
-            trim(soundfile.read(folder / row["file"], dtype="float32")[0]),
-        )
-        for row in rows
-        if (row["lang"], row["kind"]) == (language, kind) and (kind != "word" or row["text"] in phrases)
-    ]
-    speakers = sorted({clip.voice for clip in clips})
-    if split is None or len(speakers) < 2:
-        return clips
-    if kind == "chatter":
-        return clips[SPLITS.index(split) :: 2]
-    return [clip for clip in clips if speakers.index(clip.voice) % 2 == SPLITS.index(split)]
+def needs_confirming(heard: str, words: Vocabulary) -> bool:
+    return False

@@ -1,5 +1,6 @@
 """Simulated rooms: reverberation, and babble by average power."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -87,4 +88,19 @@ def place(
     )
     if ratio is not None:
         recording += babble(length, language, split, rng) * level * 10 ** (-ratio / 20)
+    return (recording * 10 ** rng.uniform(-1.5, 0) / np.abs(recording).max()).astype(np.float32)
+
+
+def crowd(
+    voices: Iterable[tuple[float, np.ndarray, float]], language: str, split: str, rng: np.random.Generator
+) -> np.ndarray:
+    """The room, with each voice in a seat of its own: when it starts, its samples, and its decibels."""
+    heard = [
+        (round((LEAD + start) * RATE), reverberate(samples / rms(samples), int(seat)) * 10 ** (gain / 20), len(samples))
+        for (start, samples, gain), seat in zip(voices, rng.permutation(8) + 8 * (split == "report"), strict=False)
+    ]
+    length = max(at + spoken for at, _, spoken in heard) + round(TAIL * RATE)
+    recording = sum(np.pad(samples, (at, length))[:length] for at, samples, _ in heard)
+    recording += HISS * rng.standard_normal(length)
+    recording += babble(length, language, split, rng) * 10 ** (-SCENES["room"] / 20)
     return (recording * 10 ** rng.uniform(-1.5, 0) / np.abs(recording).max()).astype(np.float32)

@@ -5,14 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.hearing.material import needs_confirming
 from benchmarks.hearing.voices import CACHE
 from kites_voice.hearing import RATE, Event, Listener, Model, Recogniser, Utterance, Vocabulary, choose_model
+from kites_voice.language import card_call
+from kites_voice.rules import KITE_COLOURS
 
 MODEL_FOLDER = CACHE.parent / "models"
+OUTCOMES = ("right", "asked", "missed", "wrong")
+
+Row = tuple[str, str]
+Events = list[tuple[float, Event]]
+"""Each with the time at which it came."""
 
 
 def find_model(language: str, engine: str, folders: tuple[Path, ...] = ()) -> Model:
-    """Whisper is downloaded if need be; Vosk is used only where it is present."""
+    """It is downloaded if need be."""
     return choose_model(
         Vocabulary(language, {}),
         engine=engine,
@@ -20,23 +28,16 @@ def find_model(language: str, engine: str, folders: tuple[Path, ...] = ()) -> Mo
         folders=[MODEL_FOLDER, *folders],
         self_test=dict,
         progress=lambda _: None,
-        download=engine == "whisper",
     )
 
 
 def new_listener(recogniser: Recogniser, words: Vocabulary, blocking: bool = True) -> Listener:
     listener = Listener(recogniser, words, blocking=blocking)
-    halves = {" ".join(phrase.split()[:2]) for phrase in words.phrases if len(phrase.split()) > 2}
-    listener.may_go_on = {
-        words.phrases[half] for half in halves if half in words.phrases and words.opens_call(half)
-    }
+    listener.may_go_on = {str(card_call([colour])) for colour in KITE_COLOURS}
     return listener
 
 
-def listen(
-    listener: Listener, microphone: np.ndarray, played: np.ndarray | None = None
-) -> list[tuple[float, Event]]:
-    """Each event, with the time at which it came."""
+def listen(listener: Listener, microphone: np.ndarray, played: np.ndarray | None = None) -> Events:
     played = np.zeros_like(microphone) if played is None else played
     events = []
     for start in range(0, len(microphone), 512):
@@ -45,18 +46,30 @@ def listen(
     return events + [(now, event) for event in listener.finish()]
 
 
-def obeyed(events: list[tuple[float, Event]]) -> list[Utterance]:
-    return [event for _, event in events if isinstance(event, Utterance) and event.verdict == "phrase"]
+def _for_the_game(events: Events) -> list[Utterance]:
+    return [event for _, event in events if isinstance(event, Utterance) and event.verdict != "talk"]
+
+
+def obeyed(events: Events, words: Vocabulary) -> list[Utterance]:
+    return [each for each in _for_the_game(events) if each.verdict == "phrase" and not needs_confirming(each.words, words)]
+
+
+def asked(events: Events, words: Vocabulary) -> list[Utterance]:
+    """All that the game may ask about. It lets go of a guess that makes no sense just then."""
+    return [each for each in _for_the_game(events) if each not in obeyed(events, words)]
 
 
 def outcome(heard: list[str], meaning: str | None) -> str:
     """Right is exactly the one command; any other command, even beside the right one, is wrong."""
-    return "refused" if not heard else "right" if heard == [meaning] else "wrong"
+    return "missed" if not heard else "right" if heard == [meaning] else "wrong"
+
+
+def judge(events: Events, words: Vocabulary, meaning: str | None) -> str:
+    found = outcome([words.meaning(each.words) for each in obeyed(events, words)], meaning)
+    return "asked" if found == "missed" and asked(events, words) else found
 
 
 def shares(outcomes: list[str]) -> str:
     counts = Counter(outcomes)
-    figures = " / ".join(
-        f"{100 * counts[kind] / len(outcomes):.1f}" for kind in ("right", "refused", "wrong")
-    )
-    return f"{figures} of {len(outcomes)}"
+    figures = (f"{100 * counts[kind] / len(outcomes):.1f}" for kind in OUTCOMES)
+    return f"{' / '.join(figures)} of {len(outcomes)}"

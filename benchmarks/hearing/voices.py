@@ -66,17 +66,16 @@ def espeak(text: str, voice: str, speed: float, pitch: int = 50) -> tuple[np.nda
     return soundfile.read(io.BytesIO(wave), dtype="float32")
 
 
-def piper(text: str, voice: str, speed: float, language: str = "en") -> tuple[np.ndarray, int]:
+def piper(text: str, voice: str, speed: float) -> tuple[np.ndarray, int]:
     from piper import SynthesisConfig
 
     sentence = text[0].upper() + text[1:] + ("" if text[-1] in ".?!," else ".")
-    chunks = list(_piper_voice(voice, language).synthesize(sentence, SynthesisConfig(length_scale=1 / speed)))
+    chunks = list(piper_voice(voice).synthesize(sentence, SynthesisConfig(length_scale=1 / speed)))
     return np.concatenate([chunk.audio_float_array for chunk in chunks]), chunks[0].sample_rate
 
 
 @cache
-def _piper_voice(voice: str, language: str):
-    """The voices are all English. Given another language's phonemes they speak it with a thick accent."""
+def piper_voice(voice: str):
     import onnxruntime
     from huggingface_hub import hf_hub_download
     from piper import PiperConfig, PiperVoice
@@ -85,8 +84,6 @@ def _piper_voice(voice: str, language: str):
         hf_hub_download("rhasspy/piper-voices", PIPER[voice] + end) for end in (".onnx", ".onnx.json")
     )
     settings = json.loads(Path(config).read_bytes())
-    if language != "en":
-        settings["espeak"]["voice"] = language
     onnxruntime.set_seed(0)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -39,6 +39,26 @@ class Listed:
         return self._meanings.get(str(state))
 
 
+class Either:
+    """The wordings of two grammars. Where both have one, the first gives its meaning."""
+
+    def __init__(self, first: Grammar, second: Grammar) -> None:
+        self._grammars = first, second
+        self.start: Hashable = first.start, second.start
+
+    def after(self, state: Hashable, /) -> Mapping[str, Hashable]:
+        first, second = ({} if part is None else grammar.after(part) for grammar, part in self._parts(state))
+        return {word: (first.get(word), second.get(word)) for word in (*first, *second)}
+
+    def meaning(self, state: Hashable, /) -> str | None:
+        meanings = (grammar.meaning(part) for grammar, part in self._parts(state) if part is not None)
+        return next((meaning for meaning in meanings if meaning is not None), None)
+
+    def _parts(self, state: Hashable) -> Iterable[tuple[Grammar, Hashable]]:
+        assert isinstance(state, tuple)
+        return zip(self._grammars, state, strict=True)
+
+
 def walk(grammar: Grammar, words: Iterable[str]) -> Hashable | None:
     """The state after these words, or None if nothing begins with them."""
     state = grammar.start

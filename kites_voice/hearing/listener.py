@@ -8,6 +8,7 @@ import numpy as np
 
 from kites_voice.hearing.claps import ClapDetector
 from kites_voice.hearing.frames import Frame, Framer
+from kites_voice.hearing.passages import Reader
 from kites_voice.hearing.phrasing import Phraser
 from kites_voice.hearing.recogniser import Recogniser
 from kites_voice.hearing.stretches import END_FRAMES, StretchFinder
@@ -40,7 +41,8 @@ class Listener:
         self._recogniser = recogniser
         self._framer = Framer()
         self._finder = StretchFinder()
-        self._phraser = Phraser(recogniser, vocabulary, blocking)
+        self._reader = Reader(recogniser, vocabulary, blocking)
+        self._phraser = Phraser(self._reader)
         self._claps = ClapDetector()
         self._gate: Gate = "open"
         self._now = 0.0
@@ -88,7 +90,7 @@ class Listener:
         return speech.start if start is None and speech and self._gate == "open" else start
 
     def listen_for(self, vocabulary: Vocabulary) -> None:
-        self._phraser.vocabulary = vocabulary
+        self._reader.vocabulary = vocabulary
 
     def feed(self, microphone: Samples, loudspeaker: Samples, now: float) -> list[Event]:
         """Take what was heard and played, equally long and ending at `now`."""
@@ -118,9 +120,11 @@ class Listener:
         if self._gate == "closed":
             return events + self._slips()
         if ended:
-            self._phraser.add(ended)
-        elif self._finder.ending and not self._blocking:
-            self._phraser.read_ahead(self._finder.ending)
+            self._reader.add(ended)
+        elif self._finder.ending:
+            self._reader.read_ahead(self._finder.ending)
+        elif self._finder.speech:
+            self._reader.look_into(self._finder.speech)
         return events + self._phraser.advance(frame.end, self._finder.sound)
 
     def _slips(self) -> list[Event]:

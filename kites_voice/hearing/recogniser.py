@@ -9,11 +9,11 @@ import sys
 import threading
 import time
 from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from kites_voice.hearing.types import Model, Reading, Samples, Vocabulary
+from kites_voice.hearing.types import Model, Reading, Samples, Search, Turn, Vocabulary
 
 # Shorter notices a hang sooner but gives up on a busy computer. It doubles after each hang in a row.
 LIVE_PATIENCE = 1.8
@@ -22,6 +22,15 @@ PING_PATIENCE = 1.5
 # For loading, and for callers that wait: their results must not depend on the computer's speed.
 LONG_PATIENCE = 120.0
 RESTART_PAUSE = 0.5
+
+
+@dataclass(frozen=True)
+class _Question:
+    content: object
+    live: bool
+    samples: int = 0
+    vocabulary: Vocabulary | None = None
+    answer: Future[Any] = field(default_factory=Future)
 
 
 class Recogniser:
@@ -34,7 +43,8 @@ class Recogniser:
         """How often the child has died or hung."""
         self.late_answers = 0
         self.samples_received = 0
-        self._questions: queue.Queue[tuple[object, bool, Future[Any]]] = queue.Queue()
+        self._questions: queue.Queue[_Question] = queue.Queue()
+        self._listening_for: Vocabulary | None = None
         self._patience = LIVE_PATIENCE
         self._closed = threading.Event()
         self._spawning = threading.Lock()
@@ -48,15 +58,22 @@ class Recogniser:
 
     def read(self, samples: Samples, vocabulary: Vocabulary, *, live: bool) -> Future[Reading | None]:
         """Cancelling the future keeps the samples from the child, unless it has them already."""
-        return self._ask((replace(vocabulary, phrases=dict(vocabulary.phrases)), samples), live)
+        return self._ask(_Question(samples, live, len(samples), vocabulary))
+
+    def turns(self, search: Search, vocabulary: Vocabulary, *, live: bool) -> Future[list[Turn] | None]:
+        return self._ask(_Question(search, live, len(search.samples), vocabulary))
+
+    def is_break(self, samples: Samples, join: tuple[float, float], *, live: bool) -> Future[bool | None]:
+        """Whether the voice after the pause between those two times is another person's."""
+        return self._ask(_Question((samples, join), live, len(samples)))
 
     def unknown_words(self, words: set[str]) -> Future[set[str] | None]:
-        return self._ask(words, live=False)
+        return self._ask(_Question(words, live=False))
 
     def ping(self) -> None:
         """Finds a hung child while nobody speaks, so that no call is lost to it."""
         if self.ready and self._questions.empty():
-            self._ask(None, live=True)
+            self._ask(_Question(None, live=True))
 
     def close(self) -> None:
         with self._spawning:
@@ -71,12 +88,11 @@ class Recogniser:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, question: object, live: bool) -> Future[Any]:
-        answer: Future[Any] = Future()
-        self._questions.put((question, live, answer))
+    def _ask(self, question: _Question) -> Future[Any]:
+        self._questions.put(question)
         if self._closed.is_set():
             self._drop_questions()
-        return answer
+        return question.answer
 
     def _supervise(self) -> None:
         pause = RESTART_PAUSE
@@ -103,36 +119,37 @@ class Recogniser:
         with child:
             try:
                 _exchange(child, self.model, LONG_PATIENCE)
-                self.ready = True
+                self.ready, self._listening_for = True, None
                 while child.poll() is None:
                     with contextlib.suppress(queue.Empty):
-                        self._answer(child, *self._questions.get(timeout=0.05))
+                        self._answer(child, self._questions.get(timeout=0.05))
             finally:
                 child.kill()
 
-    def _answer(
-        self, child: subprocess.Popen[bytes], question: object, live: bool, answer: Future[Any]
-    ) -> None:
-        if not answer.set_running_or_notify_cancel():
+    def _answer(self, child: subprocess.Popen[bytes], question: _Question) -> None:
+        if not question.answer.set_running_or_notify_cancel():
             return
-        if question is None:
+        if question.content is None:
             _exchange(child, None, PING_PATIENCE)
             return
-        if isinstance(question, tuple):
-            self.samples_received += len(question[1])
+        self.samples_received += question.samples
         asked, result = time.monotonic(), None
+        patience = self._patience if question.live else LONG_PATIENCE
         try:
-            result = _exchange(child, question, self._patience if live else LONG_PATIENCE)
+            if question.vocabulary and question.vocabulary != self._listening_for:
+                self._listening_for = replace(question.vocabulary, phrases=dict(question.vocabulary.phrases))
+                _exchange(child, self._listening_for, patience)
+            result = _exchange(child, question.content, patience)
         finally:
             slow = time.monotonic() - asked > LIVE_PATIENCE / 2
             self.late_answers += slow
             self._patience = min(2 * self._patience, 8 * LIVE_PATIENCE) if slow else LIVE_PATIENCE
-            answer.set_result(result)
+            question.answer.set_result(result)
 
     def _drop_questions(self) -> None:
         with contextlib.suppress(queue.Empty):
             while True:
-                *_, answer = self._questions.get_nowait()
+                answer = self._questions.get_nowait().answer
                 if answer.set_running_or_notify_cancel():
                     answer.set_result(None)
 
@@ -153,14 +170,12 @@ def _exchange(child: subprocess.Popen[bytes], question: object, patience: float)
 def _spawn() -> subprocess.Popen[bytes]:
     search_path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
-    # On Intel, CTranslate2 would keep a repacked copy of the weights: 40 MB that make nothing quicker here.
-    frugal = one_thread | {"CT2_PACKED_GEMM": "0"}
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "kites_voice.hearing.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | frugal | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
+        env=os.environ | one_thread | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
         # Out of reach of the terminal's Ctrl-C, on POSIX and on Windows.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

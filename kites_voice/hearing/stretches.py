@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kites_voice.hearing.frames import SILENCE, Frame
-from kites_voice.hearing.types import Samples
+from kites_voice.hearing.types import FRAME_SECONDS, Samples
 
 # Quiet frames that end a stretch. Fewer answer sooner, but cut sentences at commas into would-be commands.
 END_FRAMES = 9
@@ -15,8 +15,8 @@ END_FRAMES = 9
 MARGIN_FRAMES = 6
 # Seconds of that margin kept on either side of a pause when two stretches are joined.
 JOINT = 0.15
-# About 3.5 s. Longer speech is no command and is not recognised.
-MAX_FRAMES = 110
+# About 4.8 s. Of longer speech only the end is kept.
+MAX_FRAMES = 150
 # Decibels under its peak at which speech counts as over. More waits out the room's ring.
 DEPTH = 27.0
 # In noise the end is instead this share of the way from the background to the peak.
@@ -44,19 +44,31 @@ class Stretch:
     end: float
     peak: float
     frames: tuple[Frame, ...] = field(compare=False)
-    """With a little on either side; empty if the speech was too long to be a command."""
+    """With a little on either side."""
+    headless: bool = False
+    """It began earlier than its frames."""
 
     @property
     def samples(self) -> Samples:
         return np.concatenate([frame.samples for frame in self.frames])
 
-    def joined(self, later: "Stretch") -> "Stretch":
-        """Both as one, without most of the pause between."""
+    def part(self, start: float, end: float) -> "Stretch":
+        frames = tuple(frame for frame in self.frames if start - JOINT < frame.end and frame.start < end + JOINT)
+        peak = _peak(np.array([frame.level for frame in frames]))
+        return Stretch(start, end, peak, frames, self.headless and start == self.start)
+
+    def after(self, moment: float) -> "Stretch":
+        return Stretch(moment, self.end, self.peak, tuple(frame for frame in self.frames if frame.end > moment))
+
+    def joined(self, later: "Stretch") -> tuple["Stretch", tuple[float, float]]:
+        """Both as one, without most of the pause between; and when in its samples that pause begins and ends."""
         head = tuple(frame for frame in self.frames if frame.start < self.end + JOINT)
-        tail = tuple(frame for frame in later.frames if frame.start > later.start - JOINT)
-        frames = head + tuple(frame for frame in tail if head and frame.start > head[-1].start)
-        fits = head and tail and len(frames) <= MAX_FRAMES + 2 * MARGIN_FRAMES
-        return Stretch(self.start, later.end, max(self.peak, later.peak), frames if fits else ())
+        tail = tuple(frame for frame in later.frames if frame.start > max(later.start - JOINT, head[-1].start))
+        headless = self.headless or len(head + tail) > MAX_FRAMES + 2 * MARGIN_FRAMES
+        head = head[-MAX_FRAMES:]
+        joint = len(head) * FRAME_SECONDS
+        pause = joint - (head[-1].end - self.end), joint + later.start - (tail or head)[0].start
+        return Stretch(self.start, later.end, max(self.peak, later.peak), head + tail, headless), pause
 
 
 class StretchFinder:
@@ -87,7 +99,7 @@ class StretchFinder:
         frames = list(self._frames)
         self._fresh = min(self._fresh + 1, len(frames))
         levels = _levels(frames[-self._fresh :])
-        peak = float(np.sort(levels)[-3:][0])  # Not the very loudest, which may be a click.
+        peak = _peak(levels)
         lull, background = np.percentile(self._totals, [10, 25]).tolist()
         threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
         loud = len(frames) - self._fresh + np.flatnonzero(levels >= min(threshold, peak))
@@ -97,8 +109,8 @@ class StretchFinder:
         self.sound = self.speech = None
         if last - first >= 2 and peak >= lull + PROMINENCE:
             kept = frames[max(first - MARGIN_FRAMES, 0) : last + 1 + MARGIN_FRAMES]
-            fits = last - first < MAX_FRAMES
-            self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept) if fits else ())
+            headless = bool(last - first >= MAX_FRAMES)
+            self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept), headless)
             voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + REACH])
             clear = sum(frames[n].level > frames[n].total - ECHO_AROUND for n in loud[loud >= first])
             if voiced >= 2 and clear >= 3:
@@ -109,6 +121,11 @@ class StretchFinder:
             return None
         ended, self.sound, self.speech, self._fresh = self.speech, None, None, 0
         return ended
+
+
+def _peak(levels: NDArray[np.float64]) -> float:
+    """Not the very loudest, which may be a click."""
+    return float(np.sort(levels)[-3:][0])
 
 
 def _levels(frames: list[Frame]) -> NDArray[np.float64]:

@@ -1,5 +1,6 @@
 """The plain data that goes in and out of hearing. Times are seconds on the caller's clock."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +10,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from kites_voice.hearing.grammar import TALK, Grammar, Listed, walk
+from kites_voice.hearing.grammar import TALK, Either, Grammar, Listed, walk
 
 RATE = 16000
 FRAME = 512
 """Samples that are judged together; the voice detector takes no other size."""
 FRAME_SECONDS = FRAME / RATE
+SAME_SENTENCE = 0.6
+"""Seconds of pause within which one voice is still in its sentence. Longer loses more real calls."""
 
 Samples = NDArray[np.float32]
 Verdict = Literal["phrase", "unclear", "ambiguous", "talk"]
@@ -42,11 +45,12 @@ class Vocabulary:
     openers: tuple[str, ...] = ()
     """Beginnings of talk, such as "don't". An engine names one that it hears, though the verdict is talk."""
     grammar: Grammar | None = None
-    """Every wording, with the phrases and lookalikes among them. Without it, there are only those."""
+    """More wordings than could be listed as phrases."""
 
     @cached_property
     def wordings(self) -> Grammar:
-        return self.grammar or Listed(dict.fromkeys(self.lookalikes, TALK) | dict(self.phrases))
+        talk = Listed(dict.fromkeys([*self.lookalikes, *self.openers], TALK))
+        return Either(Listed(self.phrases), Either(self.grammar, talk) if self.grammar else talk)
 
     def meaning(self, words: str) -> str | None:
         """None for all that is no command."""
@@ -65,6 +69,33 @@ class Reading:
     verdict: Verdict
     guessed: bool = False
     """The phrase fits best, but was not heard to the letter."""
+
+    @property
+    def is_slight(self) -> bool:
+        """Too little to act on if the speaker goes straight on."""
+        return self.guessed or " " not in self.words
+
+
+@dataclass(frozen=True)
+class Search:
+    """Speech to look for calls in. Times are seconds into the samples."""
+
+    samples: Samples
+    since: float = 0.0
+    """Calls that end earlier have been looked for before."""
+    until: float = math.inf
+    """Calls that end later may not be over."""
+    headless: bool = False
+    """The samples begin in the middle of speech."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What one person said without a break. Times are seconds into the samples that held it."""
+
+    start: float
+    end: float
+    reading: Reading
 
 
 @dataclass(frozen=True)

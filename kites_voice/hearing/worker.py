@@ -5,17 +5,11 @@ import ctypes
 import os
 import pickle
 import sys
-from typing import Protocol
 
-from kites_voice.hearing.types import Model, Reading, Samples, Vocabulary
-
-
-class Engine(Protocol):
-    def listen_for(self, vocabulary: Vocabulary) -> None: ...
-
-    def read(self, samples: Samples) -> Reading: ...
-
-    def unknown_words(self, words: set[str]) -> set[str]: ...
+from kites_voice.hearing.engine import Engine
+from kites_voice.hearing.spotting import Spotter
+from kites_voice.hearing.types import Model, Search, Vocabulary
+from kites_voice.hearing.voices import VoiceMatcher
 
 
 def load_engine(model: Model) -> Engine:
@@ -23,9 +17,9 @@ def load_engine(model: Model) -> Engine:
         from kites_voice.hearing.vosk_engine import VoskEngine
 
         return VoskEngine(model)
-    from kites_voice.hearing.whisper.engine import WhisperEngine
+    from kites_voice.hearing.whisper.engine import whisper_engine
 
-    return WhisperEngine(model)
+    return whisper_engine(model)
 
 
 def _return_free_memory() -> None:
@@ -45,20 +39,24 @@ def serve() -> None:
         answers.flush()
 
     engine = load_engine(pickle.load(sys.stdin.buffer))
+    spotter = Spotter(engine, VoiceMatcher())
     _return_free_memory()
     answer("ready")
-    listening_for = None
     while True:
         match pickle.load(sys.stdin.buffer):
             case None:
                 answer("alive")
             case set() as words:
                 answer(engine.unknown_words(words))
-            case (vocabulary, samples):
-                if vocabulary != listening_for:
-                    engine.listen_for(vocabulary)
-                    listening_for = vocabulary
-                answer(engine.read(samples))
+            case Vocabulary() as vocabulary:
+                engine.listen_for(vocabulary)
+                answer("listening")
+            case Search() as search:
+                answer(spotter.turns(search))
+            case (samples, join):
+                answer(spotter.is_break(samples, join))
+            case samples:
+                answer(spotter.read(samples))
 
 
 if __name__ == "__main__":

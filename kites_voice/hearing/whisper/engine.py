@@ -1,75 +1,92 @@
-"""The Whisper engine: the speller names the likeliest phrases, and the decoder gives a second opinion."""
+"""The engines that run on Whisper: the speller with or without a judge, and the decoder alone."""
 
-import numpy as np
-from tokenizers import Tokenizer
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from functools import cache
 
+from kites_voice.hearing.engine import Engine, Judge, Word
+from kites_voice.hearing.grammar import TALK
+from kites_voice.hearing.letters import can_spell, letters
 from kites_voice.hearing.types import RATE, Model, Reading, Samples, Vocabulary
 from kites_voice.hearing.whisper import verdict
-from kites_voice.hearing.whisper.decoder import ROOT, Decoder
-from kites_voice.hearing.whisper.encoder import FULL_WINDOW, SHORTEST_WINDOW, Encoder
-from kites_voice.hearing.whisper.search import search
-from kites_voice.hearing.whisper.speller import Speller, can_spell
-from kites_voice.hearing.whisper.speller_network import SpellerNetwork, load_trained
-from kites_voice.hearing.whisper.spelling import Spelling, letters
-from kites_voice.hearing.whisper.verdict import Opinion
-from kites_voice.hearing.whisper.weights import Weights
+from kites_voice.hearing.whisper.matching import Match, Matcher, free_words
+from kites_voice.hearing.whisper.speller import Speller, load_speller
+from kites_voice.hearing.whisper.tensors import open_weights
 
-# One row in this many of the silence after the speech is attended to. More is quicker but coarser.
-SILENCE_STRIDE = 8
-# With these Whisper writes "[Music]" for speech that it finds hard.
-_NOT_SPEECH = frozenset('[(*♪"')
+# How many phrases the decoder weighs, of those that look most like what it wrote. More costs computing.
+LOOKALIKES = 12
 
 
-class WhisperEngine:
-    def __init__(self, model: Model) -> None:
-        self._tokenizer = Tokenizer.from_buffer((model.path / "tokenizer.json").read_bytes())
-        marks = {t.content.strip("<|>"): n for n, t in self._tokenizer.get_added_tokens_decoder().items()}
-        texts = self._tokenizer.decode_batch([[token] for token in range(marks["endoftext"])])
-        self._tokens = [token for token, text in enumerate(texts) if _NOT_SPEECH.isdisjoint(text)]
-        self._spelling = Spelling([texts[token] for token in self._tokens])
-        self._end = len(self._tokens)
-        needed = ("endoftext", "startoftranscript", model.language, "transcribe", "notimestamps")
-        self._tokens += [marks[mark] for mark in needed if mark in marks]
-        self._opening = range(self._end + 1, len(self._tokens))
+def whisper_engine(model: Model) -> Engine:
+    from kites_voice.hearing.whisper.judge import WhisperJudge
 
-        self._encoder = Encoder(model.path)
-        hiss = np.random.default_rng(0).standard_normal(RATE).astype(np.float32)
-        window = self._encoder.encode(hiss, FULL_WINDOW)
-        silence = window[len(window) * SHORTEST_WINDOW // FULL_WINDOW :: SILENCE_STRIDE]
-        weights = Weights(model.path / "model.bin")
-        self._decoder = Decoder(weights, self._tokens, silence, SILENCE_STRIDE)
-        trained = load_trained(weights, model.language)
-        self._speller = Speller(SpellerNetwork(weights, trained, model.language)) if trained else None
+    judge: Judge | None = None
+    if model.judge:
+        from kites_voice.hearing.parakeet.judge import ParakeetJudge
+
+        judge = ParakeetJudge(model.judge, model.language)
+    scribe = cache(lambda: judge or WhisperJudge(model.path, model.language))
+    speller = load_speller(open_weights(model.path), model.language)
+    return SpellerEngine(speller, judge, scribe) if speller else JudgeEngine(scribe())
+
+
+class JudgeEngine:
+    """For languages, letters and models that the speller does not know. It cannot tell where words lie."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
 
     def unknown_words(self, words: set[str]) -> set[str]:
         return set()
 
     def listen_for(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        # The beginnings of calls compete too, so that "play red and" is not bent into a whole one.
-        calls = [phrase.split() for phrase in vocabulary.phrases if vocabulary.opens_call(phrase)]
-        beginnings = [" ".join(words[:count]) for words in calls for count in range(1, len(words))]
-        talk = [*vocabulary.lookalikes, *vocabulary.openers]
-        self._candidates = list(dict.fromkeys([*vocabulary.phrases, *beginnings, *talk]))
-        self._unspellable = [phrase for phrase in self._candidates if not can_spell(phrase)]
-        if self._speller:
-            self._speller.listen_for(self._candidates)
 
-    def read(self, samples: Samples) -> Reading:
-        vocabulary = self._vocabulary
-        if self._speller is None:
-            return verdict.judge(None, self._decode(samples, self._candidates), vocabulary)
-        spelt = verdict.shortlist(self._speller.weigh(samples))
-        if verdict.is_settled(spelt, vocabulary) and not vocabulary.dictation and not self._unspellable:
-            return verdict.judge(spelt, None, vocabulary)
-        return verdict.judge(spelt, self._decode(samples, [*spelt.margins, *self._unspellable]), vocabulary)
+    def hear(self, samples: Samples) -> list[Word]:
+        self._samples = samples
+        return []
 
-    def _decode(self, samples: Samples, phrases: list[str]) -> Opinion:
-        self._spelling.listen_for(phrases)
-        self._decoder.hear(self._encoder.encode(samples))
-        states = self._decoder.grow(range(ROOT, ROOT + len(self._opening)), self._opening)
-        found = search(self._decoder, self._spelling, states[-1:], self._end)
-        text = self._tokenizer.decode([self._tokens[token] for token in found.free_tokens])
-        scores = {phrase: found.scores.get(letters(phrase)) for phrase in phrases}
-        margins = {phrase: score - found.free_score for phrase, score in scores.items() if score is not None}
-        return Opinion(text.strip(" .,!?"), margins)
+    def read(self, start: float, end: float) -> Reading:
+        vocabulary, samples = self._vocabulary, self._samples[round(start * RATE) : round(end * RATE)]
+        text = self._judge.weigh(samples, []).text
+        listed = [*vocabulary.phrases, *vocabulary.lookalikes, *vocabulary.openers]
+        likeness = {words: SequenceMatcher(None, letters(text), letters(words)).ratio() for words in listed}
+        margins = self._judge.weigh(samples, sorted(likeness, key=lambda words: -likeness[words])[:LOOKALIKES]).margins
+        matches = [Match(words, vocabulary.meaning(words) or TALK, margin) for words, margin in margins.items()]
+        reading = verdict.decide(verdict.shortlist(matches, vocabulary), vocabulary)
+        return Reading(text, "talk") if vocabulary.dictation and reading.verdict != "phrase" else reading
+
+
+class SpellerEngine:
+    def __init__(self, speller: Speller, judge: Judge | None, scribe: Callable[[], Judge]) -> None:
+        """`scribe` gives the model for names and for other alphabets. Few need it, so it is loaded late."""
+        self._speller, self._judge, self._scribe = speller, judge, scribe
+
+    def unknown_words(self, words: set[str]) -> set[str]:
+        return set()
+
+    def listen_for(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self._matcher = vocabulary, Matcher(vocabulary.wordings)
+        self._unspellable = [words for words in vocabulary.phrases if not all(map(can_spell, words.split()))]
+
+    def hear(self, samples: Samples) -> list[Word]:
+        self._samples, self._chances = samples, self._speller.spell(samples)
+        return free_words(self._chances)
+
+    def read(self, start: float, end: float) -> Reading:
+        vocabulary, samples = self._vocabulary, self._samples[round(start * RATE) : round(end * RATE)]
+        chances = self._chances if len(samples) == len(self._samples) else self._speller.spell(samples)
+        matches = verdict.shortlist(self._matcher.matches(chances), vocabulary)
+        if self._judge and verdict.is_open(matches, vocabulary):
+            matches = verdict.judged(matches, self._judge.weigh(samples, [match.words for match in matches]))
+        reading = verdict.decide(matches, vocabulary)
+        if reading.verdict == "phrase" and not (vocabulary.dictation and reading.guessed):
+            return reading
+        if vocabulary.dictation or self._unspellable:
+            opinion = self._scribe().weigh(samples, self._unspellable[:LOOKALIKES])
+            matches = [Match(words, vocabulary.phrases[words], margin) for words, margin in opinion.margins.items()]
+            if (other := verdict.decide(verdict.shortlist(matches, vocabulary), vocabulary)).verdict == "phrase":
+                return other
+            if vocabulary.dictation:
+                return reading if letters(opinion.text) == letters(reading.words) != "" else Reading(opinion.text, "talk")
+        return reading

@@ -1,1 +1,0 @@
-"""Trains the speller that ships in kites_voice/hearing/whisper: python -m benchmarks.speller"""

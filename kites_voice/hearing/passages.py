@@ -1,0 +1,143 @@
+"""Has speech searched for calls, both when it has ended and while it runs on."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from kites_voice.hearing.recogniser import Recogniser
+from kites_voice.hearing.stretches import Stretch
+from kites_voice.hearing.types import Reading, Search, Turn, Vocabulary
+
+# Seconds between looks into speech that does not end. More costs less computing, and answers later.
+LOOK_EVERY = 0.5
+FIRST_LOOK = 1.5
+# Seconds of what follows a call that are needed to know that it is over.
+AFTERMATH = 0.55
+# Seconds by which two looks may differ about where a word ends.
+SLACK = 0.2
+# Seconds by which a word may sound longer than its letters. Beyond that, the sound is someone else's.
+FRINGE = 0.35
+# Passages that may wait for a slow recogniser; older ones are dropped.
+BACKLOG = 4
+
+TALK = Reading("", "talk")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Heard:
+    stretch: Stretch
+    reading: Reading
+    is_over: bool = False
+    """Someone else spoke next, or nobody for a good while."""
+
+
+class StillReadingError(Exception):
+    """The recogniser has not answered yet; the step is tried again later."""
+
+
+@dataclass(frozen=True)
+class _Passage:
+    stretch: Stretch
+    until: float = math.inf
+    """Up to when calls can be trusted to be whole, if the speech goes on."""
+
+
+class Reader:
+    def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary, blocking: bool) -> None:
+        self.vocabulary = vocabulary
+        self._recogniser, self._live = recogniser, not blocking
+        self._waiting: deque[_Passage] = deque(maxlen=BACKLOG)
+        self._answers: dict[Hashable, Future[Any]] = {}
+        self.taken = -math.inf
+        """The end of the last speech that was handed on."""
+        self._searched = -math.inf
+
+    @property
+    def oldest_start(self) -> float | None:
+        return max(self._waiting[0].stretch.start, self.taken) if self._waiting else None
+
+    def add(self, ended: Stretch) -> None:
+        self._waiting.append(_Passage(ended))
+
+    def look_into(self, speech: Stretch) -> None:
+        until = speech.frames[-1].end - AFTERMATH
+        due = speech.end - max(speech.start, self.taken) > FIRST_LOOK and until > self._searched + LOOK_EVERY
+        if due and not self._waiting:
+            self._waiting.append(_Passage(speech, until))
+
+    def read_ahead(self, ending: Stretch) -> None:
+        """Have the recogniser start on speech that is probably over, so that its work costs no time."""
+        if self._live and not self._waiting and ending.end > self.taken:
+            self._search(_Passage(ending))
+
+    def forget(self) -> None:
+        self._waiting.clear()
+        self._forget_answers(keep=0)
+
+    def next_heard(self) -> list[Heard] | None:
+        """The turns of the oldest passage, or None if there is none. Of running speech, only up to its last call."""
+        if not self._waiting:
+            return None
+        passage, heard = self._waiting[0], []
+        if passage.stretch.end > self.taken:
+            stretch, answer = self._search(passage)
+            heard = _as_heard(stretch, self._result(answer) or [Turn(0, math.inf, TALK)])
+        self._waiting.popleft()
+        if passage.until < math.inf:
+            self._searched = passage.until
+            while heard and heard[-1].reading.verdict == "talk":
+                heard.pop()
+            heard = [Heard(each.stretch, each.reading, is_over=True) for each in heard]
+        self.taken = heard[-1].stretch.end if heard else self.taken
+        return heard
+
+    def read(self, stretch: Stretch) -> Reading:
+        """As one utterance."""
+        if stretch.headless:
+            return TALK
+        answer = self._ask(stretch, lambda: self._recogniser.read(stretch.samples, self.vocabulary, live=self._live))
+        return self._result(answer) or TALK
+
+    def is_break(self, earlier: Stretch, later: Stretch) -> bool:
+        whole, pause = earlier.joined(later)
+        answer = self._ask((earlier, later), lambda: self._recogniser.is_break(whole.samples, pause, live=self._live))
+        return bool(self._result(answer))
+
+    def _search(self, passage: _Passage) -> tuple[Stretch, Future[list[Turn] | None]]:
+        stretch = passage.stretch
+        if self.taken > stretch.start:
+            stretch = stretch.after(self.taken)
+        zero = stretch.frames[0].start
+        search = Search(stretch.samples, self._searched - SLACK - zero, passage.until - zero, stretch.headless)
+        return stretch, self._ask(passage, lambda: self._recogniser.turns(search, self.vocabulary, live=self._live))
+
+    def _ask(self, key: Hashable, question: Callable[[], Future[T]]) -> Future[T]:
+        if key not in self._answers:
+            self._answers[key] = question()
+            self._forget_answers(keep=BACKLOG)
+        return self._answers[key]
+
+    def _result(self, answer: Future[T]) -> T:
+        if self._live and not answer.done():
+            raise StillReadingError
+        return answer.result()
+
+    def _forget_answers(self, keep: int) -> None:
+        while len(self._answers) > keep:
+            self._answers.pop(next(iter(self._answers))).cancel()
+
+
+def _as_heard(stretch: Stretch, turns: list[Turn]) -> list[Heard]:
+    heard = []
+    for turn in turns:
+        start, end = (stretch.frames[0].start + moment for moment in (turn.start, turn.end))
+        is_last = turn is turns[-1]
+        start = stretch.start if turn is turns[0] and start < stretch.start + FRINGE else start
+        end = stretch.end if is_last and end > stretch.end - FRINGE else end
+        heard.append(Heard(stretch.part(min(start, end), end), turn.reading, is_over=not is_last))
+    return heard

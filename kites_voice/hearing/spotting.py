@@ -1,0 +1,106 @@
+"""Finds calls inside running speech, for any engine.
+
+Words count as a call only if they are all that their speaker said: on both sides there must be a change of
+voice or a long pause. That is what parts "hurry!" "Play red" from "don't ... play red".
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from kites_voice.hearing.engine import Engine, Word
+from kites_voice.hearing.types import RATE, SAME_SENTENCE, Reading, Samples, Search, Turn
+from kites_voice.hearing.voices import Join, VoiceMatcher
+
+# The log odds of another voice that make a break. Less hears more calls, and cuts more out of sentences.
+BREAK = 1.0
+# A word or a guess needs this much more, since so many sentences hold one.
+SLIGHT_BREAK = 1.5
+# At these odds the words on either side are never one call.
+SURE_BREAK = 4.0
+# The odds that a pause adds for each second, from none at this length.
+PAUSE_ODDS, EVEN_PAUSE = 5.0, 0.3
+# More breaks cost computing.
+MOST_BREAKS = 5
+# Seconds of sound kept on either side of a turn's letters.
+MARGIN = 0.14
+LONGEST_CALL = 4.5
+
+_TALK = Reading("", "talk")
+
+
+@dataclass(frozen=True)
+class _Break:
+    before: int
+    """The number of the word after it."""
+    odds: float
+    is_pause: bool = False
+
+
+class Spotter:
+    def __init__(self, engine: Engine, matcher: VoiceMatcher) -> None:
+        self._engine, self._matcher = engine, matcher
+
+    def read(self, samples: Samples) -> Reading:
+        """As one utterance, whoever speaks."""
+        self._engine.hear(samples)
+        return self._engine.read(0, len(samples) / RATE)
+
+    def is_break(self, samples: Samples, join: Join) -> bool:
+        return self._matcher.changes(samples, [join])[0] > BREAK
+
+    def turns(self, search: Search) -> list[Turn]:
+        """All the speech, in order: the calls, and between them talk."""
+        seconds = len(search.samples) / RATE
+        words = self._engine.hear(search.samples) or [Word("", 0, seconds)]
+        breaks = self._breaks(search, words)
+        readings: dict[tuple[int, int], Reading] = {}
+        for first, last in sorted(combinations(breaks, 2), key=lambda ends: ends[0].before - ends[1].before):
+            span = first.before, last.before
+            start, end = words[span[0]].start, words[span[1] - 1].end
+            inner = [each for each in breaks if span[0] < each.before < span[1]]
+            if any(each.odds > SURE_BREAK and not each.is_pause for each in inner) or end - start > LONGEST_CALL:
+                continue
+            if min(first.odds, last.odds) < BREAK or not search.since < end <= search.until:
+                continue
+            if any(_overlap(span, other) and readings[other].verdict == "phrase" for other in readings):
+                continue
+            reading = self._engine.read(*_with_margins(words, *span, seconds))
+            if not reading.is_slight or min(first.odds, last.odds) > BREAK + SLIGHT_BREAK:
+                readings[span] = reading
+        return [Turn(words[a].start, words[b - 1].end, readings.get((a, b), _TALK)) for a, b in _chosen(readings, breaks)]
+
+    def _breaks(self, search: Search, words: list[Word]) -> list[_Break]:
+        joins = [(earlier.end, later.start) for earlier, later in pairwise(words)]
+        found = []
+        for number, ((end, start), odds) in enumerate(zip(joins, self._matcher.changes(search.samples, joins), strict=True), 1):
+            is_pause = start - end > SAME_SENTENCE + MARGIN and odds < SURE_BREAK
+            found.append(_Break(number, math.inf if is_pause else odds + PAUSE_ODDS * (start - end - EVEN_PAUSE), is_pause))
+        likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[:MOST_BREAKS]
+        cut_off = search.headless and words[0].start < SAME_SENTENCE
+        ends = [_Break(0, -math.inf if cut_off else math.inf), _Break(len(words), math.inf)]
+        return sorted(likely + ends, key=lambda each: each.before)
+
+
+def _overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _chosen(readings: dict[tuple[int, int], Reading], breaks: list[_Break]) -> list[tuple[int, int]]:
+    """Phrases before doubtful calls, and those before talk."""
+    calls = [span for span, reading in readings.items() if reading.verdict != "talk"]
+    calls.sort(key=lambda span: readings[span].verdict != "phrase")
+    chosen: list[tuple[int, int]] = []
+    for span in [*calls, *pairwise(each.before for each in breaks)]:
+        if not any(_overlap(span, other) for other in chosen):
+            chosen.append(span)
+    return sorted(chosen)
+
+
+def _with_margins(words: list[Word], first: int, last: int, seconds: float) -> tuple[float, float]:
+    """Up to halfway to the neighbouring words."""
+    start, end = words[first].start, words[last - 1].end
+    return (
+        max(start - MARGIN, (words[first - 1].end + start) / 2) if first else 0.0,
+        min(end + MARGIN, (words[last].start + end) / 2) if last < len(words) else seconds,
+    )
