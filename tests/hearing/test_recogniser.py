@@ -103,6 +103,6 @@ def _runs(pid: int) -> bool:
 
 
 def test_importing_hearing_loads_no_engine():
-    heavy = "{'vosk', 'ctranslate2', 'tokenizers', 'requests'}"
+    heavy = "{'vosk', 'tokenizers', 'requests'}"
     script = f"import sys, kites_voice.hearing; sys.exit(len({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

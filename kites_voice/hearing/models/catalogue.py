@@ -69,9 +69,6 @@ SOURCES = (
         "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
         (
             RemoteFile(
-                "config.json", 1983, "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98"
-            ),
-            RemoteFile(
                 "tokenizer.json", 2480466, "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
             ),
             RemoteFile(
@@ -112,21 +109,14 @@ def engine_of(folder: Path) -> EngineName | None:
         return "vosk"
     if _holds(folder, FORMAT_MARK):
         return "parakeet"
-    return "whisper" if _holds(folder, "model.bin", "tokenizer.json") else None
+    is_whisper = _holds(folder, "model.bin", "tokenizer.json") or _has_tensor(
+        folder, "model.encoder.conv1.weight"
+    )
+    return "whisper" if is_whisper else None
 
 
-def unconverted(folder: Path) -> EngineName | None:
-    """The engine whose safetensors lie in this folder."""
-    if not _holds(folder, "model.safetensors", "tokenizer.json"):
-        return None
-    try:
-        with safe_open(folder / "model.safetensors", framework="numpy") as tensors:
-            names = tensors.keys()
-    except (OSError, SafetensorError):
-        return None
-    if "joint.head.weight" in names:
-        return "parakeet"
-    return "whisper" if "model.encoder.conv1.weight" in names else None
+def is_unconverted_parakeet(folder: Path) -> bool:
+    return _has_tensor(folder, "joint.head.weight")
 
 
 def is_whole(folder: Path) -> bool:
@@ -150,4 +140,14 @@ def _holds(folder: Path, *names: str) -> bool:
     try:
         return all((folder / name).is_file() for name in names)
     except OSError:  # Unreadable, or too long a name.
+        return False
+
+
+def _has_tensor(folder: Path, name: str) -> bool:
+    if not _holds(folder, "model.safetensors", "tokenizer.json"):
+        return False
+    try:
+        with safe_open(folder / "model.safetensors", framework="numpy") as tensors:
+            return name in tensors.keys()  # noqa: SIM118
+    except (OSError, SafetensorError):
         return False

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from kites_voice.hearing.models import catalogue
-from kites_voice.hearing.models.catalogue import Source, engine_of, installed, unconverted
+from kites_voice.hearing.models.catalogue import Source, engine_of, installed, is_unconverted_parakeet
 from kites_voice.hearing.models.exam import SelfTest, examine
 from kites_voice.hearing.models.notes import Notes
 from kites_voice.hearing.types import EngineName, Model, ModelError, Vocabulary
@@ -95,13 +95,13 @@ def _worth_fetching_vosk(language: str, folders: Sequence[Path], notes: Notes) -
 
 
 def _on_disk(source: Source, folders: Sequence[Path]) -> Path | None:
-    """The model as installed, or as dropped in by the player: a zip, or safetensors."""
+    """The model as installed, or as dropped in by the player: a zip, or Parakeet's safetensors."""
     if found := installed(source.name, folders):
         return found
     for folder in folders:
         for path in (folder / f"{source.name}.zip", folder / source.name):
             with contextlib.suppress(OSError):
-                if path.is_file() or unconverted(path) == source.engine:
+                if path.is_file() or is_unconverted_parakeet(path):
                     return _usable(path, folders[0])
     return None
 
@@ -126,7 +126,7 @@ def _model_at(path: Path, language: str, suitable: Sequence[EngineName], folder:
     inside.sort(key=lambda child: ours.index(child.name) if child.name in ours else len(ours))
     itself = _usable(path, folder) if path.is_file() else path
     for candidate in [itself, *(c for c in inside if c.name not in foreign and not c.name.startswith("."))]:
-        found = engine_of(candidate) or unconverted(candidate)
+        found = "parakeet" if is_unconverted_parakeet(candidate) else engine_of(candidate)
         if found and found in suitable:
             return Model(found, language, _usable(candidate, folder).absolute())
     raise ModelError("not_a_model", str(path))

@@ -14,7 +14,7 @@ from pathlib import Path, PureWindowsPath
 from filelock import FileLock
 
 from kites_voice.hearing.models import needs
-from kites_voice.hearing.models.catalogue import Source, engine_of, is_whole, unconverted
+from kites_voice.hearing.models.catalogue import Source, engine_of, is_whole
 from kites_voice.hearing.models.seal import seal
 from kites_voice.hearing.types import ModelError
 
@@ -40,6 +40,8 @@ def download(source: Source, folder: Path, progress: Callable[[float], None]) ->
             target = parts / Path(file.path).name
             fetch(source, file, target, report)
             before += file.size
+        if source.engine == "whisper":
+            return parts
         built = _unpack(target, scratch) if source.engine == "vosk" else _convert(parts, scratch)
         shutil.rmtree(parts)
         return built
@@ -48,7 +50,7 @@ def download(source: Source, folder: Path, progress: Callable[[float], None]) ->
 
 
 def adopt(path: Path, folder: Path) -> Path:
-    """Install a zip, or a folder of safetensors, that the player fetched."""
+    """Install a zip, or a folder of Parakeet's safetensors, that the player fetched."""
     content = path if path.is_file() else path / "model.safetensors"
     status = content.stat()
     identity = os.fsencode(content.resolve()) + f" {status.st_size} {status.st_mtime_ns}".encode()
@@ -102,7 +104,7 @@ def _leaves_folder(name: str) -> bool:
     return bool(path.anchor) or ".." in path.parts
 
 
-def _convert_parakeet(source: Path, scratch: Path) -> Path:
+def _convert(source: Path, scratch: Path) -> Path:
     """In a process of its own, on one thread, as a game may be under way."""
     with subprocess.Popen(
         [sys.executable, "-m", "kites_voice.hearing.parakeet.convert", source.absolute(), scratch.absolute()],
@@ -119,18 +121,4 @@ def _convert_parakeet(source: Path, scratch: Path) -> Path:
         raise ModelError("no_memory", str(needs.MEMORY_GB))
     if status:
         raise ModelError("not_a_model", str(source))
-    return scratch
-
-
-def _convert(source: Path, scratch: Path) -> Path:
-    if unconverted(source) == "parakeet":
-        return _convert_parakeet(source, scratch)
-    from safetensors import SafetensorError
-
-    from kites_voice.hearing.whisper.convert import convert
-
-    try:
-        convert(source, scratch)
-    except (SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise ModelError("not_a_model", str(source)) from error
     return scratch
