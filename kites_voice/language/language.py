@@ -52,6 +52,7 @@ class Language:
     """Templates for all the other ways to give each command."""
     other_names: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)
     """Templates for names that are heard and never said."""
+    exam: Mapping[str, list[str]] = field(default_factory=dict)
 
     def say(self, key: str, /, **slots: object) -> str:
         """A sentence. `{call}` is the call word, and a `count` of 1 picks the key's `_one` form."""
@@ -117,6 +118,7 @@ def load_language(code: str, own: Data | None = None) -> Language:
         data["rules"],
         wordings,
         data["other_names"],
+        data["exam"],
     )
     # This also parses every template, which would hold up a game if it were left until then.
     _check_grammar(language)
