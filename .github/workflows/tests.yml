@@ -22,6 +22,7 @@ jobs:
       - if: runner.os == 'macOS'
         run: brew install espeak-ng
       - if: runner.os == 'Windows'
+        shell: pwsh
         run: |
           choco install espeak-ng --no-progress
           Add-Content $env:GITHUB_PATH "C:\Program Files\eSpeak NG"
@@ -29,3 +30,41 @@ jobs:
         run: .ci/run
       - if: runner.os != 'Linux'
         run: python scripts/test.py
+
+  vosk:
+    name: Vosk in English and Dutch
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    defaults:
+      run:
+        shell: bash # Named, so that a command that fails in a pipe fails its step.
+    env:
+      # Its folder of models is then the one that the tests and the benchmark use.
+      KITES_VOICE_HOME: ${{ github.workspace }}/.cache
+      # The tests fail without the models, where otherwise they skip.
+      KITES_VOICE_TEST_VOSK: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Download the models
+        id: download
+        run: |
+          python scripts/start.py models --engine vosk --lang en
+          python scripts/start.py models --engine vosk --lang nl
+      - name: Test
+        run: python scripts/test.py tests/hearing/test_vosk_languages.py
+      # The figures are wanted most when a test has failed.
+      - name: Sit the exam
+        if: ${{ !cancelled() && steps.download.outcome == 'success' }}
+        run: |
+          .venv/bin/kites-voice models --lang en
+          .venv/bin/kites-voice models --lang nl
+          sed 's/^/    /' .cache/models/notes.json | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Measure
+        if: ${{ !cancelled() && steps.download.outcome == 'success' }}
+        run: |
+          .venv/bin/python -m pip install --quiet --editable '.[benchmark]'
+          printf '\n\n' >> "$GITHUB_STEP_SUMMARY"
+          .venv/bin/python -m benchmarks.hearing --engine vosk | sed -u 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY"
