@@ -19,7 +19,13 @@ WORDINGS = {
     "nl": ["ik speel {}", "ik leg {}", "ehm, speel {}", "speel {} alsjeblieft", "oké, speel {}"],
 }
 WARNINGS = {
-    "en": ["red is nearly out!", "hurry up!", "watch the blue one!", "I'll play yellow next", "don't play orange"],
+    "en": [
+        "red is nearly out!",
+        "hurry up!",
+        "watch the blue one!",
+        "I'll play yellow next",
+        "don't play orange",
+    ],
     "nl": ["rood is bijna leeg!", "schiet op!", "let op blauw!", "ik speel straks geel", "speel geen oranje"],
 }
 HABITS = ["plain", "warned", "hesitant", "talked over"]
@@ -40,7 +46,10 @@ class Talkers:
         self.habits[habit] += 1
         if habit == "hesitant":
             head, _, tail = words.rpartition(card.split()[-1])
-            return _mixed((0, self._say(head, voice)), (self._dice.uniform(0.3, 0.5), self._say(card.split()[-1] + tail, voice)))
+            return _mixed(
+                (0, self._say(head, voice)),
+                (self._dice.uniform(0.3, 0.5), self._say(card.split()[-1] + tail, voice)),
+            )
         call = self._say(words, voice)
         if habit == "plain":
             return call

@@ -39,14 +39,18 @@ def made(language: str, synthesiser: str, batches: int) -> list[Clip]:
 
 
 def cast(groups: Groups, rng: np.random.Generator) -> tuple[dict[str, Voices], Acoustics]:
-    talk = [clip for kinds in groups.values() for _, clips in kinds for clip in clips[:: len(clips) // 300 + 1]]
+    talk = [
+        clip for kinds in groups.values() for _, clips in kinds for clip in clips[:: len(clips) // 300 + 1]
+    ]
     return {language: Voices(groups[language], rng) for language in groups}, Acoustics(talk, rng)
 
 
 def teach(name: str, speller: Speller, groups: Groups, steps: int, cooling: int) -> None:
     def losses(rng: np.random.Generator) -> Iterator[torch.Tensor]:
         speakers, acoustics = cast(groups, rng)
-        yield from spelling.losses(speller, {code: Table(speakers[code], acoustics, rng) for code in groups}, rng)
+        yield from spelling.losses(
+            speller, {code: Table(speakers[code], acoustics, rng) for code in groups}, rng
+        )
 
     fit(name, speller, losses, steps=steps, rate=spelling.rate, cooling=cooling)
 
@@ -55,7 +59,11 @@ def first_round(speller: Speller, folder: Path) -> None:
     """On whole sentences, until it can tell where their words begin."""
     english = [(45, real.corpus(folder, "speechocean")), (25, made("en", "piper", 3))]
     english += [(20, made("en", "flite", 3)), (10, made("en", "espeak", 3))]
-    dutch = [(55, real.corpus(folder, "nathalie")), (35, made("nl", "espeak", 6)), (10, made("nl", "piper", 2))]
+    dutch = [
+        (55, real.corpus(folder, "nathalie")),
+        (35, made("nl", "espeak", 6)),
+        (10, made("nl", "piper", 2)),
+    ]
     teach("first round", speller, {"en": english, "nl": dutch}, steps=600, cooling=0)
 
 
@@ -76,7 +84,9 @@ def train_matcher(groups: Groups) -> voices.Matcher:
     def losses(rng: np.random.Generator) -> Iterator[torch.Tensor]:
         speakers, acoustics = cast(groups, rng)
         # Most real people are in the English speech.
-        yield from voices.losses(matcher, Turns([speakers[code] for code in ("en", "en", "nl")], acoustics, rng), rng)
+        yield from voices.losses(
+            matcher, Turns([speakers[code] for code in ("en", "en", "nl")], acoustics, rng), rng
+        )
 
     fit("matcher", matcher, losses, steps=MATCHER_STEPS, rate=lambda _: 3e-3, cooling=MATCHER_STEPS * 3 // 4)
     return matcher
@@ -96,7 +106,9 @@ def write(path: Path, network: torch.nn.Module, **more: np.ndarray) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path, help="the recordings that benchmarks/hearing/people.py describes")
+    parser.add_argument(
+        "speech", type=Path, help="the recordings that benchmarks/hearing/people.py describes"
+    )
     parser.add_argument("--only", choices=("speller", "matcher"))
     options = parser.parse_args()
     torch.manual_seed(0)

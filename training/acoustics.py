@@ -39,7 +39,9 @@ class Acoustics:
     def seat(self, rings: bool) -> Seat:
         rng, ring = self._rng, np.ones(1, np.float32)
         if rings:
-            ring = soxr.resample(self._rooms[rng.integers(len(ROOMS))], RATE * rng.uniform(0.8, 1.3), RATE, "LQ")
+            ring = soxr.resample(
+                self._rooms[rng.integers(len(ROOMS))], RATE * rng.uniform(0.8, 1.3), RATE, "LQ"
+            )
             ring[100:] *= rng.uniform(0.4, 1.4)
         clipping = rng.uniform(1.5, 4) if rng.random() < 0.1 else 1
         return Seat(np.exp(rng.triangular(-0.2, 0, 0.26)), ring, rng.normal(0, 4, 9), clipping)

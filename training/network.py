@@ -19,7 +19,10 @@ SHARED_BLOCKS = 2
 def _frozen(weights: Weights, name: str) -> list[torch.Tensor]:
     matrix = torch.from_numpy(weights(f"encoder.{name}.weight"))
     no_bias = name.endswith("k_proj")
-    return [matrix, torch.zeros(len(matrix)) if no_bias else torch.from_numpy(weights(f"encoder.{name}.bias"))]
+    return [
+        matrix,
+        torch.zeros(len(matrix)) if no_bias else torch.from_numpy(weights(f"encoder.{name}.bias")),
+    ]
 
 
 class Corrected(nn.Module):
@@ -27,7 +30,9 @@ class Corrected(nn.Module):
 
     def __init__(self, weights: Weights, *names: str) -> None:
         super().__init__()
-        self._weight, self._bias = map(torch.cat, zip(*(_frozen(weights, name) for name in names), strict=True))
+        self._weight, self._bias = map(
+            torch.cat, zip(*(_frozen(weights, name) for name in names), strict=True)
+        )
         outputs, inputs = self._weight.shape
         self.down = nn.Parameter(torch.randn(RANK, inputs) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(outputs, RANK))
@@ -104,11 +109,15 @@ class Speller(nn.Module):
         for stride, convolution in enumerate(self._convolutions, 1):
             x = functional.gelu(functional.conv1d(x, *convolution, stride, padding=1))
         clips, _, rows = x.shape
-        x = functional.layer_norm(self.layers(x.mT.contiguous() + self._positions[:rows]), [ENCODING], *self._norm)
+        x = functional.layer_norm(
+            self.layers(x.mT.contiguous() + self._positions[:rows]), [ENCODING], *self._norm
+        )
         if self.training:  # Dropping whole channels keeps it from leaning on what marks one voice.
             x = x * ((torch.rand(clips, 1, ENCODING) > 0.1) / 0.9)
         shared = self.blocks[:SHARED_BLOCKS](self.entry(x.reshape(clips, rows // 2, -1)).float())
         x = self.blocks[SHARED_BLOCKS:](shared + self.language[language])
         letters = self.letters[language](functional.layer_norm(x, [WIDTH])).float()
         sounds = self.sounds(functional.layer_norm(shared, [WIDTH])).float()
-        return letters.reshape(clips, rows, -1).log_softmax(-1), sounds.reshape(clips, rows, -1).log_softmax(-1)
+        return letters.reshape(clips, rows, -1).log_softmax(-1), sounds.reshape(clips, rows, -1).log_softmax(
+            -1
+        )

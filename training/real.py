@@ -15,7 +15,14 @@ from training.fitting import quick_arithmetic
 
 LABELLER = "facebook/wav2vec2-base-960h"
 # Formants, pitch and melody. The only Dutch reader is a woman, so she is also made into men and a child.
-THROATS = ((0.8, 85, 1.0), (0.84, 105, 0.8), (0.86, 120, 1.5), (0.9, 140, 1.2), (0.92, 100, 1.0), (1.15, 270, 1.3))
+THROATS = (
+    (0.8, 85, 1.0),
+    (0.84, 105, 0.8),
+    (0.86, 120, 1.5),
+    (0.9, 140, 1.2),
+    (0.92, 100, 1.0),
+    (1.15, 270, 1.3),
+)
 
 
 def corpus(folder: Path, name: str) -> list[Clip]:
@@ -32,7 +39,11 @@ def in_other_voices(clips: list[Clip]) -> list[Clip]:
     def change() -> list[Clip]:
         rng = np.random.default_rng(0)
         return [
-            replace(clip, speaker=f"{clip.speaker} {n}", samples=revoiced(clip.samples, *THROATS[n]).astype(np.float16))
+            replace(
+                clip,
+                speaker=f"{clip.speaker} {n}",
+                samples=revoiced(clip.samples, *THROATS[n]).astype(np.float16),
+            )
             for clip in clips
             for n in rng.choice(len(THROATS), 3, replace=False)
         ]

@@ -18,7 +18,9 @@ class Voices:
 
     def __init__(self, groups: list[tuple[float, list[Clip]]], rng: np.random.Generator) -> None:
         self._rng = rng
-        self._groups = [[clip for clip in clips if clip.cuts or len(clip.samples) < LONGEST] for _, clips in groups]
+        self._groups = [
+            [clip for clip in clips if clip.cuts or len(clip.samples) < LONGEST] for _, clips in groups
+        ]
         self._shares = np.array([share for share, _ in groups]) / sum(share for share, _ in groups)
         self._by_speaker = defaultdict(list)
         for clip in (clip for clips in self._groups for clip in clips):
@@ -40,7 +42,9 @@ class Voices:
         if not 0.22 * RATE < len(samples) < LONGEST:
             return self.draw(clip.speaker)
         samples *= np.minimum(np.minimum(np.arange(len(samples)), np.arange(len(samples))[::-1]) / 160, 1)
-        return replace(clip, text=" ".join(clip.text.split()[first : first + count]), samples=samples, cuts=())
+        return replace(
+            clip, text=" ".join(clip.text.split()[first : first + count]), samples=samples, cuts=()
+        )
 
 
 @dataclass(frozen=True)

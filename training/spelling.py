@@ -54,7 +54,10 @@ def _loss(network: Speller, language: str, scenes: list[Scene], rng: np.random.G
     columns = max(round(length * rng.uniform(0.75 if length > 300 else 0.85, 1.1) / 4), 8) * 4
     spectra, judged = map(np.stack, zip(*(_roughened(scene, columns, rng) for scene in scenes), strict=True))
     letters = [[SPACE, *labels(scene.text), SPACE] for scene in scenes]
-    sounds = [[n for word in scene.text.split() for n in sound_labels(word.strip(".,!?"), language)] for scene in scenes]
+    sounds = [
+        [n for word in scene.text.split() for n in sound_labels(word.strip(".,!?"), language)]
+        for scene in scenes
+    ]
     total = torch.zeros(())
     with quick_arithmetic():
         heard = network(torch.from_numpy(spectra), language)
@@ -75,7 +78,9 @@ def _roughened(scene: Scene, columns: int, rng: np.random.Generator) -> tuple[np
     """Stretched unevenly to `columns`, less some bands and moments; and which columns are judged."""
     whole = spectrum(scene.samples, len(scene.samples) // HOP, BANDS)
     knots = 3 + columns // 30
-    pace = np.exp(np.interp(np.linspace(0, knots - 1, columns), range(knots), rng.normal(0, 0.18, knots))).cumsum()
+    pace = np.exp(
+        np.interp(np.linspace(0, knots - 1, columns), range(knots), rng.normal(0, 0.18, knots))
+    ).cumsum()
     places = pace / pace[-1]
     masked = whole[:, np.rint(places * (whole.shape[1] - 1)).astype(int)]
     for _ in range(rng.integers(3)):

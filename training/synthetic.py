@@ -71,7 +71,10 @@ def _piper(language: str, rng: np.random.Generator) -> tuple[str, Callable[[str]
 
 
 def _espeak(language: str, rng: np.random.Generator) -> tuple[str, Callable[[str], Sound]]:
-    voice, pitch = f"{rng.choice(ACCENTS[language])}+{rng.choice(ESPEAK_VARIANTS)}", int(rng.integers(3, 9)) * 10
+    voice, pitch = (
+        f"{rng.choice(ACCENTS[language])}+{rng.choice(ESPEAK_VARIANTS)}",
+        int(rng.integers(3, 9)) * 10,
+    )
     return f"{voice} {pitch}", lambda text: espeak(text, voice, rng.uniform(0.85, 1.3), pitch)
 
 

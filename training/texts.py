@@ -18,7 +18,9 @@ class Texts:
         self._rules = dict(line.split(" = ") for line in lines if " = " in line)
         weighted = (line.split(" ", 1) for line in lines if line[0].isdigit())
         self._templates = [template for weight, template in weighted for _ in range(int(weight))]
-        self._alike = cache(lambda word: difflib.get_close_matches(word, self._words[:4000], 10, 0.6) or [word])
+        self._alike = cache(
+            lambda word: difflib.get_close_matches(word, self._words[:4000], 10, 0.6) or [word]
+        )
 
     def draw(self) -> str:
         kinds = (self._sentence, self._near_miss, self._ordinary)
@@ -40,7 +42,9 @@ class Texts:
     def _near_miss(self) -> list[str]:
         words = self._sentence()
         place = self._rng.integers(len(words))
-        words[place] = self._pick(self._alike(words[place].lower())) if self._rng.random() < 0.75 else self._word()
+        words[place] = (
+            self._pick(self._alike(words[place].lower())) if self._rng.random() < 0.75 else self._word()
+        )
         return words
 
     def _ordinary(self) -> list[str]:

@@ -38,7 +38,10 @@ class Turns:
             gap = int(RATE * (rng.uniform(0.1, 0.5) if rng.random() < 0.75 else rng.uniform(0, 0.1)))
             end = (LENGTH - gap) // 2
             second *= 10 ** (rng.normal(0, 3.5 if changes else 2.5) / 20)
-            placed, joins = [(end - len(first) + TAIL, first), (end + gap, second)], [Join(end, end + gap, changes, 3)]
+            placed, joins = (
+                [(end - len(first) + TAIL, first), (end + gap, second)],
+                [Join(end, end + gap, changes, 3)],
+            )
         heard = np.zeros(LENGTH, np.float32)
         for at, voice in placed:
             part = voice[max(-at, 0) : max(LENGTH - at, 0)]
@@ -47,7 +50,9 @@ class Turns:
         while len(joins) < count:
             at, voice = placed[rng.integers(2)]
             place = int(rng.uniform(*np.clip([at, at + len(voice) - TAIL], 0, LENGTH)))
-            near_change = any(join.changes and abs(np.array([join.end, join.start]) - place).min() < BLUR for join in joins)
+            near_change = any(
+                join.changes and abs(np.array([join.end, join.start]) - place).min() < BLUR for join in joins
+            )
             counts = not near_change and abs(edges - place).min() > BLUR / 2
             joins.append(Join(place - int(0.02 * RATE), place + int(0.02 * RATE), False, 0.7 * counts))
         return self._acoustics.with_noise(heard) if rng.random() < 0.8 else heard, joins
@@ -63,11 +68,15 @@ class Turns:
             while other.speaker == clip.speaker:
                 other = voices.draw(group=group if rng.random() < 0.7 else None)
             other_seat = acoustics.seat(rings)
-            shared = {name: getattr(seat, name) for name in ("colour", "clipping", "throat") if rng.random() < 0.75}
+            shared = {
+                name: getattr(seat, name) for name in ("colour", "clipping", "throat") if rng.random() < 0.75
+            }
             other_seat = replace(other_seat, **shared)
         return acoustics.voice(clip.samples, seat, RING), acoustics.voice(other.samples, other_seat, RING)
 
-    def _overlapping(self, remark: np.ndarray, call: np.ndarray) -> tuple[list[tuple[int, np.ndarray]], list[Join]]:
+    def _overlapping(
+        self, remark: np.ndarray, call: np.ndarray
+    ) -> tuple[list[tuple[int, np.ndarray]], list[Join]]:
         rng = self._rng
         remark = np.append(np.resize(remark[:-TAIL], int(rng.uniform(0.6, 2.6) * RATE)), remark[-TAIL:])
         start = max((LENGTH - len(call)) // 2, int(0.6 * RATE))

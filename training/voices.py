@@ -57,7 +57,8 @@ def losses(network: Matcher, turns: Turns, rng: np.random.Generator) -> Iterator
     while True:
         examples = [_example(turns, rng) for _ in range(SCENES_PER_STEP)]
         spectra, before, after, changes, weights = (
-            torch.from_numpy(np.stack(part)) for part in zip(*(vars(each).values() for each in examples), strict=True)
+            torch.from_numpy(np.stack(part))
+            for part in zip(*(vars(each).values() for each in examples), strict=True)
         )
         with quick_arithmetic():
             odds = network(spectra, before, after)
@@ -67,6 +68,8 @@ def losses(network: Matcher, turns: Turns, rng: np.random.Generator) -> Iterator
 def _example(turns: Turns, rng: np.random.Generator) -> _Example:
     samples, joins = turns.scene(JOINS_PER_SCENE)
     columns = len(samples) // HOP
-    spans = [(join.end / RATE + rng.normal(0, 0.025), join.start / RATE + rng.normal(0, 0.025)) for join in joins]
+    spans = [
+        (join.end / RATE + rng.normal(0, 0.025), join.start / RATE + rng.normal(0, 0.025)) for join in joins
+    ]
     changes, weights = np.array([(join.changes, join.weight) for join in joins], np.float32).T
     return _Example(spectrum(samples, columns, BANDS), *sides(spans, columns // 2), changes, weights)

@@ -39,8 +39,12 @@ def measure(trials: Trials, options: argparse.Namespace) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engine", choices=("whisper", "parakeet", "vosk", *PEERS), default="whisper")
-    parser.add_argument("--real", type=Path, help="the recordings that benchmarks/hearing/people.py describes")
-    parser.add_argument("--models", type=Path, nargs="*", default=[], help="more folders to look for models in")
+    parser.add_argument(
+        "--real", type=Path, help="the recordings that benchmarks/hearing/people.py describes"
+    )
+    parser.add_argument(
+        "--models", type=Path, nargs="*", default=[], help="more folders to look for models in"
+    )
     parser.add_argument("--split", choices=SPLITS, default="report", help="which voices and sentences")
     parser.add_argument("--languages", nargs="+", default=["en", "nl"])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
@@ -52,7 +56,9 @@ def main() -> None:
         print(f"\n{options.engine}, {language}")
         trials, peer = Trials(language, options.split, options.real), PEERS.get(options.engine)
         try:
-            for label, figure in peers.score(peer(language), trials, options.commands) if peer else measure(trials, options):
+            for label, figure in (
+                peers.score(peer(language), trials, options.commands) if peer else measure(trials, options)
+            ):
                 print(f"{label:<68}{figure}", flush=True)
         except ModelError as error:
             raise SystemExit(f"There is no model ({error.reason}: {error.detail}).") from None

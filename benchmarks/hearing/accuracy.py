@@ -19,7 +19,11 @@ class Accuracy:
         for trial in trials:
             events = listen(new_listener(self._recogniser, trial.words), trial.recording)
             result = judge(events, trial.words, trial.clip.meaning)
-            if result in ("asked", "missed") and trial.clip.meaning and trial.words.opens_call(trial.clip.text):
+            if (
+                result in ("asked", "missed")
+                and trial.clip.meaning
+                and trial.words.opens_call(trial.clip.text)
+            ):
                 self.missed_calls.append(trial)
             yield trial, result
 
@@ -31,9 +35,14 @@ class Accuracy:
         trials, by_corpus = self._trials, defaultdict(list)
         for trial, result in self._run(trials.own_phrases()):
             by_corpus[trial.clip.style].append(result)
-        yield "Real people's short phrases, as own phrases", shares([r for each in by_corpus.values() for r in each])
+        yield (
+            "Real people's short phrases, as own phrases",
+            shares([r for each in by_corpus.values() for r in each]),
+        )
         yield from ((f"  {corpus}", shares(results)) for corpus, results in by_corpus.items())
-        yield from self._row("  0.25 s before or after another real person", trials.own_phrases(trials.beside))
+        yield from self._row(
+            "  0.25 s before or after another real person", trials.own_phrases(trials.beside)
+        )
         yield from self._row("  over one real talker 10 dB down", trials.own_phrases(trials.over_talker))
         yield from self._row("Real people's stock words", trials.stock_words())
         yield from self._row("Real stock words, cut from sentences", trials.cut_words())
@@ -65,4 +74,7 @@ class Accuracy:
             events = listen(new_listener(self._recogniser, words), recording)
             found += [each.words for each in obeyed(events, words)]
             questions, seconds = questions + len(asked(events, words)), seconds + len(recording) / RATE
-        yield f"Commands; questions from {seconds / 60:.0f} min of real talk", f"{len(found)}; {questions} {found}"
+        yield (
+            f"Commands; questions from {seconds / 60:.0f} min of real talk",
+            f"{len(found)}; {questions} {found}",
+        )

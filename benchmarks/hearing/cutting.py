@@ -23,7 +23,9 @@ def cut(samples: np.ndarray, chances: np.ndarray, text: list[str]) -> tuple[floa
     chances[:, BLANK] = np.logaddexp(chances[:, BLANK], chances[:, SPACE])
     score, rows = _best_path(chances - chances.max(axis=1, keepdims=True), spelt)
     firsts = np.cumsum([0, *(len(word) + 1 for word in words)])
-    spans = [(rows[first] * ROW - MARGIN, (rows[last - 2] + 1) * ROW - MARGIN) for first, last in pairwise(firsts)]
+    spans = [
+        (rows[first] * ROW - MARGIN, (rows[last - 2] + 1) * ROW - MARGIN) for first, last in pairwise(firsts)
+    ]
     return score / len(spelt), _at_dips(samples, spans)
 
 

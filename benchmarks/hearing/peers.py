@@ -50,7 +50,9 @@ def _outcome(transcript: str, trial: Trial) -> str:
 
     def meaning(text: str) -> str | None:
         words = " ".join(re.findall(r"[\w']+", text))
-        return listed.get(letters(text)) or (not needs_confirming(words, trial.words) and trial.words.meaning(words))
+        return listed.get(letters(text)) or (
+            not needs_confirming(words, trial.words) and trial.words.meaning(words)
+        )
 
     found = [meaning(transcript)] if meaning(transcript) else map(meaning, re.split("[.!?]", transcript))
     return outcome(list(filter(None, found)), trial.clip.meaning)

@@ -17,7 +17,9 @@ import soundfile
 from kites_voice.hearing import RATE
 
 # A corpus with one reader is split by sentence. Those with these words are all set aside, to be cut out.
-STOCK_WORDS = {"nl": {"rood", "oranje", "geel", "wit", "blauw", "paars", "ja", "nee", "stop", "start", "help"}}
+STOCK_WORDS = {
+    "nl": {"rood", "oranje", "geel", "wit", "blauw", "paars", "ja", "nee", "stop", "start", "help"}
+}
 STOCK_WORDS["nl"] |= {"terug", "opnieuw", "verder", "pauze", "menu", "tip", "vliegtuig"}
 SINGLE_SPEAKERS = ("nathalie", "fillets-big", "crowd")
 

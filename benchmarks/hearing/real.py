@@ -32,7 +32,9 @@ def own_phrases(folder: Path, language: str, split: str) -> dict[str, list[Clip]
     for row in _set_aside(folder, language, split):
         if 0 < len(row.words) <= SHORT.get(row.corpus, 0) and not _is_stock(row):
             text = " ".join(row.words)
-            found.setdefault(row.corpus, []).append(Clip(text, text, row.speaker, "real", trim(row.samples())))
+            found.setdefault(row.corpus, []).append(
+                Clip(text, text, row.speaker, "real", trim(row.samples()))
+            )
     return found
 
 
@@ -53,7 +55,9 @@ def single_clips(folder: Path, language: str, kind: str, split: str) -> list[Cli
     speakers = sorted({clip.voice for clip in clips})
     if kind == "chatter":
         return clips[SPLITS.index(split) :: 2]
-    return [clip for clip in clips if len(speakers) < 2 or speakers.index(clip.voice) % 2 == SPLITS.index(split)]
+    return [
+        clip for clip in clips if len(speakers) < 2 or speakers.index(clip.voice) % 2 == SPLITS.index(split)
+    ]
 
 
 def cut_words(folder: Path, language: str, split: str) -> list[Clip]:
@@ -75,6 +79,8 @@ def cut_words(folder: Path, language: str, split: str) -> list[Clip]:
 @cache
 def talk(folder: Path, language: str, split: str) -> list[Clip]:
     """All that is set aside, less what is itself a command."""
-    rows = [row for row in _set_aside(folder, language, split) if row.corpus != "keywords" and not _is_stock(row)]
+    rows = [
+        row for row in _set_aside(folder, language, split) if row.corpus != "keywords" and not _is_stock(row)
+    ]
     read = [Clip(row.text, None, row.speaker, row.corpus, trim(row.samples())) for row in rows]
     return read + single_clips(folder, language, "chatter", split)

@@ -16,7 +16,9 @@ def to_missed_calls(recogniser: Recogniser, missed: list[Trial]) -> Iterator[Row
     """At a physical table, where any card may be called."""
     replies, count = 0, 0
     for trial in missed:
-        table = Table(f"table --players 2 --pace 10 --lang {recogniser.model.language}", recogniser=recogniser)
+        table = Table(
+            f"table --players 2 --pace 10 --lang {recogniser.model.language}", recogniser=recogniser
+        )
         table.type("")
         before = len(table.said)
         table.wait(table.make_sound(trial.recording) - TAIL + PATIENCE)

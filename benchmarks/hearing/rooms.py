@@ -96,8 +96,14 @@ def crowd(
 ) -> np.ndarray:
     """The room, with each voice in a seat of its own: when it starts, its samples, and its decibels."""
     heard = [
-        (round((LEAD + start) * RATE), reverberate(samples / rms(samples), int(seat)) * 10 ** (gain / 20), len(samples))
-        for (start, samples, gain), seat in zip(voices, rng.permutation(8) + 8 * (split == "report"), strict=False)
+        (
+            round((LEAD + start) * RATE),
+            reverberate(samples / rms(samples), int(seat)) * 10 ** (gain / 20),
+            len(samples),
+        )
+        for (start, samples, gain), seat in zip(
+            voices, rng.permutation(8) + 8 * (split == "report"), strict=False
+        )
     ]
     length = max(at + spoken for at, _, spoken in heard) + round(TAIL * RATE)
     recording = sum(np.pad(samples, (at, length))[:length] for at, samples, _ in heard)

@@ -51,7 +51,11 @@ def _for_the_game(events: Events) -> list[Utterance]:
 
 
 def obeyed(events: Events, words: Vocabulary) -> list[Utterance]:
-    return [each for each in _for_the_game(events) if each.verdict == "phrase" and not needs_confirming(each.words, words)]
+    return [
+        each
+        for each in _for_the_game(events)
+        if each.verdict == "phrase" and not needs_confirming(each.words, words)
+    ]
 
 
 def asked(events: Events, words: Vocabulary) -> list[Utterance]:

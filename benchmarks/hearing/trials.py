@@ -35,7 +35,9 @@ class Trials:
     split: str
     folder: Path | None
 
-    def alone(self, clips: list[Clip], scene: str = "room", words: Vocabulary | None = None) -> Iterator[Trial]:
+    def alone(
+        self, clips: list[Clip], scene: str = "room", words: Vocabulary | None = None
+    ) -> Iterator[Trial]:
         rng = np.random.default_rng(SCENES[scene] or 0)
         for clip in clips:
             recording = place(clip.samples, SCENES[scene], self.language, self.split, rng)
@@ -93,7 +95,9 @@ class Trials:
         """By someone else: table talk and real people's sentences in turn. Real callers get only the latter."""
         is_real = self.folder and (number % 4 > 1 or call.style in real.SHORT)
         clips = (partial(real.talk, self.folder) if is_real else table_talk)(self.language, self.split)
-        others = [clip for clip in clips if clip.voice != call.voice and 0.6 * RATE < len(clip.samples) < 4 * RATE]
+        others = [
+            clip for clip in clips if clip.voice != call.voice and 0.6 * RATE < len(clip.samples) < 4 * RATE
+        ]
         return others[rng.integers(len(others))].samples
 
     def beside(self, call: Clip, number: int, rng: np.random.Generator) -> Voices:
@@ -105,7 +109,9 @@ class Trials:
         return [(0, remark, -6), (rng.uniform(0, 0.6) * len(remark) / RATE, call.samples, 0)]
 
     def over_talker(self, call: Clip, number: int, rng: np.random.Generator) -> Voices:
-        clips = [clip for clip in real.talk(self.folder, self.language, self.split) if clip.voice != call.voice]
+        clips = [
+            clip for clip in real.talk(self.folder, self.language, self.split) if clip.voice != call.voice
+        ]
         clips = [clip for clip in clips if clip.style in ("librispeech", "fillets-big", "nathalie")]
         speaker = clips[rng.integers(len(clips))].voice
         theirs = [clip.samples / rms(clip.samples) for clip in clips if clip.voice == speaker]

@@ -100,12 +100,16 @@ class Reader:
         """As one utterance."""
         if stretch.headless:
             return TALK
-        answer = self._ask(stretch, lambda: self._recogniser.read(stretch.samples, self.vocabulary, live=self._live))
+        answer = self._ask(
+            stretch, lambda: self._recogniser.read(stretch.samples, self.vocabulary, live=self._live)
+        )
         return self._result(answer) or TALK
 
     def is_break(self, earlier: Stretch, later: Stretch) -> bool:
         whole, pause = earlier.joined(later)
-        answer = self._ask((earlier, later), lambda: self._recogniser.is_break(whole.samples, pause, live=self._live))
+        answer = self._ask(
+            (earlier, later), lambda: self._recogniser.is_break(whole.samples, pause, live=self._live)
+        )
         return bool(self._result(answer))
 
     def _search(self, passage: _Passage) -> tuple[Stretch, Future[list[Turn] | None]]:
@@ -113,8 +117,12 @@ class Reader:
         if self.taken > stretch.start:
             stretch = stretch.after(self.taken)
         zero = stretch.frames[0].start
-        search = Search(stretch.samples, self._searched - SLACK - zero, passage.until - zero, stretch.headless)
-        return stretch, self._ask(passage, lambda: self._recogniser.turns(search, self.vocabulary, live=self._live))
+        search = Search(
+            stretch.samples, self._searched - SLACK - zero, passage.until - zero, stretch.headless
+        )
+        return stretch, self._ask(
+            passage, lambda: self._recogniser.turns(search, self.vocabulary, live=self._live)
+        )
 
     def _ask(self, key: Hashable, question: Callable[[], Future[T]]) -> Future[T]:
         if key not in self._answers:

@@ -59,7 +59,10 @@ class Spotter:
             span = first.before, last.before
             start, end = words[span[0]].start, words[span[1] - 1].end
             inner = [each for each in breaks if span[0] < each.before < span[1]]
-            if any(each.odds > SURE_BREAK and not each.is_pause for each in inner) or end - start > LONGEST_CALL:
+            if (
+                any(each.odds > SURE_BREAK and not each.is_pause for each in inner)
+                or end - start > LONGEST_CALL
+            ):
                 continue
             if min(first.odds, last.odds) < BREAK or not search.since < end <= search.until:
                 continue
@@ -68,15 +71,26 @@ class Spotter:
             reading = self._engine.read(*_with_margins(words, *span, seconds))
             if not reading.is_slight or min(first.odds, last.odds) > BREAK + SLIGHT_BREAK:
                 readings[span] = reading
-        return [Turn(words[a].start, words[b - 1].end, readings.get((a, b), _TALK)) for a, b in _chosen(readings, breaks)]
+        return [
+            Turn(words[a].start, words[b - 1].end, readings.get((a, b), _TALK))
+            for a, b in _chosen(readings, breaks)
+        ]
 
     def _breaks(self, search: Search, words: list[Word]) -> list[_Break]:
         joins = [(earlier.end, later.start) for earlier, later in pairwise(words)]
         found = []
-        for number, ((end, start), odds) in enumerate(zip(joins, self._matcher.changes(search.samples, joins), strict=True), 1):
+        for number, ((end, start), odds) in enumerate(
+            zip(joins, self._matcher.changes(search.samples, joins), strict=True), 1
+        ):
             is_pause = start - end > SAME_SENTENCE + MARGIN and odds < SURE_BREAK
-            found.append(_Break(number, math.inf if is_pause else odds + PAUSE_ODDS * (start - end - EVEN_PAUSE), is_pause))
-        likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[:MOST_BREAKS]
+            found.append(
+                _Break(
+                    number, math.inf if is_pause else odds + PAUSE_ODDS * (start - end - EVEN_PAUSE), is_pause
+                )
+            )
+        likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[
+            :MOST_BREAKS
+        ]
         cut_off = search.headless and words[0].start < SAME_SENTENCE
         ends = [_Break(0, -math.inf if cut_off else math.inf), _Break(len(words), math.inf)]
         return sorted(likely + ends, key=lambda each: each.before)

@@ -53,17 +53,23 @@ class Stretch:
         return np.concatenate([frame.samples for frame in self.frames])
 
     def part(self, start: float, end: float) -> "Stretch":
-        frames = tuple(frame for frame in self.frames if start - JOINT < frame.end and frame.start < end + JOINT)
+        frames = tuple(
+            frame for frame in self.frames if start - JOINT < frame.end and frame.start < end + JOINT
+        )
         peak = _peak(np.array([frame.level for frame in frames]))
         return Stretch(start, end, peak, frames, self.headless and start == self.start)
 
     def after(self, moment: float) -> "Stretch":
-        return Stretch(moment, self.end, self.peak, tuple(frame for frame in self.frames if frame.end > moment))
+        return Stretch(
+            moment, self.end, self.peak, tuple(frame for frame in self.frames if frame.end > moment)
+        )
 
     def joined(self, later: "Stretch") -> tuple["Stretch", tuple[float, float]]:
         """Both as one, without most of the pause between; and when in its samples that pause begins and ends."""
         head = tuple(frame for frame in self.frames if frame.start < self.end + JOINT)
-        tail = tuple(frame for frame in later.frames if frame.start > max(later.start - JOINT, head[-1].start))
+        tail = tuple(
+            frame for frame in later.frames if frame.start > max(later.start - JOINT, head[-1].start)
+        )
         headless = self.headless or len(head + tail) > MAX_FRAMES + 2 * MARGIN_FRAMES
         head = head[-MAX_FRAMES:]
         joint = len(head) * FRAME_SECONDS

@@ -24,7 +24,7 @@ def sides(joins: Sequence[Join], rows: int) -> tuple[Samples, Samples]:
     times = (np.arange(rows) + 0.5) * 2 * HOP / RATE
     ends, starts = np.repeat(joins, len(REACHES), axis=0).T[:, :, None]
     reaches = np.tile(REACHES, len(joins))[:, None]
-    before, after = ((0 <= away) & (away < reaches) for away in (ends - times, times - starts))
+    before, after = ((away >= 0) & (away < reaches) for away in (ends - times, times - starts))
     return before.astype(np.float32), after.astype(np.float32)
 
 
@@ -43,7 +43,9 @@ class VoiceMatcher:
             return graph("LayerNormalization", flipped(x), np.ones_like(weights["first.bias"]))
 
         x = graph("Conv", "spectrum", *layer("first"), strides=[2], pads=[1, 1])
-        for block in (name.removesuffix(".bias") for name in weights if name.startswith("blocks") and "bias" in name):
+        for block in (
+            name.removesuffix(".bias") for name in weights if name.startswith("blocks") and "bias" in name
+        ):
             x = graph("Add", x, graph("Conv", graph("Relu", flipped(normed(x))), *layer(block), pads=[1, 1]))
         x = normed(x)
         worth = graph("Sigmoid", graph.linear(x, *layer("worth")))

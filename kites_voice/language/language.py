@@ -152,7 +152,8 @@ def _overlay_grammar(base: Data, own: Data, english: Data) -> Data:
     groups = {
         **english["names"],
         "counts": digits,
-        "ordinals": digits, "picks": ("last", "pair", "single"),
+        "ordinals": digits,
+        "picks": ("last", "pair", "single"),
         "questions": english["names"]["topics"],
     }
     model = {

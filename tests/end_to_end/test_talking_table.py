@@ -18,7 +18,9 @@ GAME = f"play --players {','.join(NAMES)} --seed 1 --engine whisper"
 
 def play(table, language, make_sound):
     talkers = Talkers(language)
-    team = Team(table, NAMES, lambda words, attempt: make_sound(talkers.sound(team.player, words, attempt)), None)
+    team = Team(
+        table, NAMES, lambda words, attempt: make_sound(talkers.sound(team.player, words, attempt)), None
+    )
     team.play()
     assert min(talkers.habits[habit] for habit in HABITS) >= 10
     return team

@@ -3,9 +3,9 @@
 import shutil
 
 import numpy as np
-
 from kites_voice.hearing.whisper.speller_network import FINGERPRINT, WEIGHTS, load_trained
 from kites_voice.hearing.whisper.weights import Weights
+
 from tests.speech import whisper_model
 
 

@@ -93,7 +93,8 @@ def test_talk_that_began_before_the_question_does_not_drop_it():
 
 
 @pytest.mark.parametrize(
-    ("words", "reply"), [("play blue", "Sorry?"), ("play", "Sorry?"), ("", "Sorry?"), ("resume", ""), ("yes", "")]
+    ("words", "reply"),
+    [("play blue", "Sorry?"), ("play", "Sorry?"), ("", "Sorry?"), ("resume", ""), ("yes", "")],
 )
 def test_a_guess_that_makes_no_sense_now_is_not_asked_about(words, reply):
     table = dealt()
@@ -154,7 +155,11 @@ def offering_a_pair():
 
 @pytest.mark.parametrize(
     ("words", "card"),
-    [("yellow with blue", "yellow blue"), ("the first one", "yellow blue"), ("the last one", "yellow purple")],
+    [
+        ("yellow with blue", "yellow blue"),
+        ("the first one", "yellow blue"),
+        ("the last one", "yellow purple"),
+    ],
 )
 def test_a_choice_is_played_as_it_was_read_or_by_its_place(words, card):
     table = offering_a_pair()

@@ -51,8 +51,12 @@ class JudgeEngine:
         text = self._judge.weigh(samples, []).text
         listed = [*vocabulary.phrases, *vocabulary.lookalikes, *vocabulary.openers]
         likeness = {words: SequenceMatcher(None, letters(text), letters(words)).ratio() for words in listed}
-        margins = self._judge.weigh(samples, sorted(likeness, key=lambda words: -likeness[words])[:LOOKALIKES]).margins
-        matches = [Match(words, vocabulary.meaning(words) or TALK, margin) for words, margin in margins.items()]
+        margins = self._judge.weigh(
+            samples, sorted(likeness, key=lambda words: -likeness[words])[:LOOKALIKES]
+        ).margins
+        matches = [
+            Match(words, vocabulary.meaning(words) or TALK, margin) for words, margin in margins.items()
+        ]
         reading = verdict.decide(verdict.shortlist(matches, vocabulary), vocabulary)
         return Reading(text, "talk") if vocabulary.dictation and reading.verdict != "phrase" else reading
 
@@ -84,9 +88,17 @@ class SpellerEngine:
             return reading
         if vocabulary.dictation or self._unspellable:
             opinion = self._scribe().weigh(samples, self._unspellable[:LOOKALIKES])
-            matches = [Match(words, vocabulary.phrases[words], margin) for words, margin in opinion.margins.items()]
-            if (other := verdict.decide(verdict.shortlist(matches, vocabulary), vocabulary)).verdict == "phrase":
+            matches = [
+                Match(words, vocabulary.phrases[words], margin) for words, margin in opinion.margins.items()
+            ]
+            if (
+                other := verdict.decide(verdict.shortlist(matches, vocabulary), vocabulary)
+            ).verdict == "phrase":
                 return other
             if vocabulary.dictation:
-                return reading if letters(opinion.text) == letters(reading.words) != "" else Reading(opinion.text, "talk")
+                return (
+                    reading
+                    if letters(opinion.text) == letters(reading.words) != ""
+                    else Reading(opinion.text, "talk")
+                )
         return reading

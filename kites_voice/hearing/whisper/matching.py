@@ -66,7 +66,11 @@ class Matcher:
         root = self._tree(self._grammar.start)
         beam = [(root, "", root.surprise, 0)]
         reached, found = sums[BLANK][None], []
-        while steps := [(row, label, cost, branch, said) for at, said, cost, row in beam for label, branch in at.onward.items()]:
+        while steps := [
+            (row, label, cost, branch, said)
+            for at, said, cost, row in beam
+            for label, branch in at.onward.items()
+        ]:
             rows, signs, costs, *_ = map(list, zip(*steps, strict=True))
             reached = _extended(reached[rows], sums[signs], sums[BLANK])
             hopes = reached.max(axis=1) - WARINESS * np.array(costs)
@@ -79,7 +83,9 @@ class Matcher:
                     tree = self._tree(state)
                     beam.append((tree, f"{said}{word} ", cost + tree.surprise, row))
                     if (margin := float(reached[row, -1])) > -LOST:
-                        found.append(Match(said + word, self._grammar.meaning(state), margin, cost + tree.surprise))
+                        found.append(
+                            Match(said + word, self._grammar.meaning(state), margin, cost + tree.surprise)
+                        )
         return sorted(found, key=lambda match: -match.margin)
 
 

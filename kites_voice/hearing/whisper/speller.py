@@ -66,14 +66,17 @@ def _encoder(graph: Graph, whisper: Weights, trained: Trained) -> str:
     x = graph("Add", graph("Transpose", x, perm=[0, 2, 1]), "positions")
     for name in (f"layers.{number}" for number in range(LAYERS)):
         qkv, out, fc1, fc2 = (
-            trained[f"{name}.{part}.up"] @ trained[f"{name}.{part}.down"] for part in ("qkv", "out", "fc1", "fc2")
+            trained[f"{name}.{part}.up"] @ trained[f"{name}.{part}.down"]
+            for part in ("qkv", "out", "fc1", "fc2")
         )
         normed = graph("LayerNormalization", x, *layer(f"{name}.self_attn_layer_norm"))
         queries, keys, values = (
             corrected(normed, f"{name}.self_attn.{part}_proj", correction)
             for part, correction in zip("qkv", np.split(qkv, 3), strict=True)
         )
-        x = graph("Add", x, corrected(graph.attend(queries, keys, values, HEADS), f"{name}.self_attn.out_proj", out))
+        x = graph(
+            "Add", x, corrected(graph.attend(queries, keys, values, HEADS), f"{name}.self_attn.out_proj", out)
+        )
         normed = graph("LayerNormalization", x, *layer(f"{name}.final_layer_norm"))
         x = graph("Add", x, corrected(graph.gelu(corrected(normed, f"{name}.fc1", fc1)), f"{name}.fc2", fc2))
     return graph("LayerNormalization", x, *layer("layer_norm"))
@@ -97,4 +100,6 @@ def _head(graph: Graph, encoded: str, trained: Trained, language: str) -> str:
         mixed = graph("Conv", by_channel, taps, group=len(taps), pads=[taps.shape[2] // 2] * 2)
         wide = graph("Relu", linear(graph("Transpose", mixed, perm=[0, 2, 1]), f"blocks.{number}.widen"))
         x = graph("Add", x, linear(wide, f"blocks.{number}.narrow"))
-    return graph("LogSoftmax", graph("Reshape", linear(normed(x), f"letters.{language}"), [-1, len(ALPHABET)]))
+    return graph(
+        "LogSoftmax", graph("Reshape", linear(normed(x), f"letters.{language}"), [-1, len(ALPHABET)])
+    )

@@ -52,7 +52,10 @@ def is_open(matches: list[Match], vocabulary: Vocabulary) -> bool:
 
 def judged(matches: list[Match], opinion: Opinion) -> list[Match]:
     weighed = (
-        replace(match, margin=SPELLER_SAY * match.margin + JUDGE_SAY * max(opinion.margins[match.words], JUDGE_LOST))
+        replace(
+            match,
+            margin=SPELLER_SAY * match.margin + JUDGE_SAY * max(opinion.margins[match.words], JUDGE_LOST),
+        )
         for match in matches
     )
     return sorted(weighed, key=lambda match: -match.margin)
