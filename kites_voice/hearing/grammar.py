@@ -1,6 +1,7 @@
 """What may be said, as a graph of words. It can be far too large to list."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Protocol
 
 TALK = ""
@@ -14,7 +15,10 @@ class Grammar(Protocol):
     def start(self) -> Hashable: ...
 
     def after(self, state: Hashable, /) -> Mapping[str, Hashable]:
-        """The lower-case words that may come next, each with the state that it leads to."""
+        """The lower-case words that may come next, each with the state that it leads to.
+
+        Listing the words is cheap. Looking one up may not be.
+        """
 
     def meaning(self, state: Hashable, /) -> str | None:
         """Of the words that led here: None if they are not yet whole."""
@@ -39,16 +43,48 @@ class Listed:
         return self._meanings.get(str(state))
 
 
+class _Both(Mapping[str, Hashable]):
+    """The steps of two grammars. Neither is asked where a word leads until it is looked up."""
+
+    def __init__(self, first: Mapping[str, Hashable], second: Mapping[str, Hashable]) -> None:
+        self._first, self._second = first, second
+
+    @cached_property
+    def _words(self) -> Collection[str]:
+        if self._first and self._second:
+            return dict.fromkeys((*self._first, *self._second))
+        return self._first or self._second
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._words)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._first or word in self._second
+
+    def __getitem__(self, word: str) -> Hashable:
+        state = self._first.get(word), self._second.get(word)
+        if state == (None, None):
+            raise KeyError(word)
+        return state
+
+
 class Either:
     """The wordings of two grammars. Where both have one, the first gives its meaning."""
 
     def __init__(self, first: Grammar, second: Grammar) -> None:
         self._grammars = first, second
-        self.start: Hashable = first.start, second.start
+
+    @property
+    def start(self) -> Hashable:
+        # Not kept: a state means nothing in another process.
+        return tuple(grammar.start for grammar in self._grammars)
 
     def after(self, state: Hashable, /) -> Mapping[str, Hashable]:
         first, second = ({} if part is None else grammar.after(part) for grammar, part in self._parts(state))
-        return {word: (first.get(word), second.get(word)) for word in (*first, *second)}
+        return _Both(first, second)
 
     def meaning(self, state: Hashable, /) -> str | None:
         meanings = (grammar.meaning(part) for grammar, part in self._parts(state) if part is not None)

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations, product
 
 from kites_voice.rules import KITE_COLOURS, KITES, Colour, Kite
 
 from .commands import SLOT, VERB_CALLS, WEIGHED, Command, Form, Scope, Value
-from .grammar import Entry, Grammar, Source, grammar_of
+from .grammar import Grammar, grammar_of
 from .language import Language, LanguageError, load_language
+from .network import Entry, Source
 from .templates import literal, tidy
 
 LONGEST_PHRASE = 200
@@ -115,14 +116,15 @@ class Phrasebook:
             and (len(words) <= LONGEST_BOTCHED_CALL or strangers(Scope.BARE) <= 1)
         )
 
-    def _walk(self, grammar: Grammar, text: str) -> list[int]:
+    def _walk(self, grammar: Grammar, text: str) -> list[Hashable]:
         """Where the text can lead, allowing for digits and loose spelling. The exact words come first."""
 
-        def after(states: list[int], words: str) -> list[int]:
+        def after(states: list[Hashable], words: str) -> list[Hashable]:
             for word in words.split():
                 steps = [grammar.after(state) for state in states]
                 states = [step[word] for step in steps if word in step]
-                states += [step[each] for step in steps for each in step if _key(each) == _key(word)]
+                key = _key(word)
+                states += [step[each] for step in steps for each in step if _key(each) == key]
             return states
 
         states = [grammar.start] if len(text) <= LONGEST_PHRASE else []

@@ -23,7 +23,7 @@ def vocabulary(
     }
     grammar = phrasebook.grammar(scopes, answers)
     # The first word takes longest to work out, and the first call should not have to wait for it.
-    grammar.after(grammar.start)
+    len(grammar.after(grammar.start))
     return Vocabulary(
         language=phrasebook.language.code,
         phrases={phrase: str(command) for phrase, command in phrases.items()},
