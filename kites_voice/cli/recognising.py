@@ -48,8 +48,10 @@ def hear(arguments: Namespace, host: Host) -> int:
             listener.may_go_on = {str(card_call([colour])) for colour in KITE_COLOURS}
             try:
                 for event in _events(listener, path):
-                    if isinstance(event, Utterance) and event.verdict == "phrase":
-                        _print_command(path, event, words.phrases[event.words], as_json=arguments.json)
+                    if not isinstance(event, Utterance) or event.verdict != "phrase":
+                        continue
+                    if command := words.meaning(event.words):
+                        _print_command(path, event, command, as_json=arguments.json)
             except AudioFileError as error:
                 status = _complain(error, host)
             by_loudness |= listener.by_loudness

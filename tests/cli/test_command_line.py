@@ -180,6 +180,14 @@ def test_hear_finds_the_same_commands_in_any_kind_of_recording(run, home_with_mo
     assert (found[0]["start"], found[0]["end"]) == pytest.approx((2, 2 + len(parts[0]) / RATE), abs=0.2)
 
 
+def test_hear_names_a_natural_wording_by_its_plain_command(run, home_with_models):
+    soundfile.write("a.wav", np.pad(synthesise("I'm playing yellow, please", "en"), RATE), RATE)
+    status, output, errors = run("hear --json a.wav")
+    assert (status, errors) == (0, "")
+    (found,) = entries(output)
+    assert (list(found), found["command"]) == (["file", "start", "end", "command"], "play yellow")
+
+
 def test_hear_with_a_wrong_model_folder_says_so(run):
     soundfile.write("a.wav", np.zeros(RATE), RATE)
     assert run("hear a.wav --model script")[::2] == (2, "There is no working speech model in script.\n")
