@@ -19,6 +19,8 @@ from kites_voice.hearing.types import Model, Reading, Samples, Search, Turn, Voc
 LIVE_PATIENCE = 1.8
 # For a question that takes no work.
 PING_PATIENCE = 1.5
+# For taking in a new vocabulary, whose grammar can take a slow computer seconds to work out.
+VOCABULARY_PATIENCE = 20.0
 # For loading, and for callers that wait: their results must not depend on the computer's speed.
 LONG_PATIENCE = 120.0
 RESTART_PAUSE = 0.5
@@ -42,6 +44,8 @@ class Recogniser:
         self.losses = 0
         """How often the child has died or hung."""
         self.late_answers = 0
+        self.expected: Vocabulary | None = None
+        """What the next speech will be searched for. A ping hands it over, so that no call waits for that."""
         self.samples_received = 0
         self._questions: queue.Queue[_Question] = queue.Queue()
         self._listening_for: Vocabulary | None = None
@@ -73,7 +77,7 @@ class Recogniser:
     def ping(self) -> None:
         """Finds a hung child while nobody speaks, so that no call is lost to it."""
         if self.ready and self._questions.empty():
-            self._ask(_Question(None, live=True))
+            self._ask(_Question(None, live=True, vocabulary=self.expected))
 
     def close(self) -> None:
         with self._spawning:
@@ -129,22 +133,29 @@ class Recogniser:
     def _answer(self, child: subprocess.Popen[bytes], question: _Question) -> None:
         if not question.answer.set_running_or_notify_cancel():
             return
-        if question.content is None:
-            _exchange(child, None, PING_PATIENCE)
-            return
         self.samples_received += question.samples
-        asked, result = time.monotonic(), None
-        patience = self._patience if question.live else LONG_PATIENCE
+        result = None
         try:
             if question.vocabulary and question.vocabulary != self._listening_for:
                 self._listening_for = replace(question.vocabulary, phrases=dict(question.vocabulary.phrases))
-                _exchange(child, self._listening_for, patience)
-            result = _exchange(child, question.content, patience)
+                _exchange(child, self._listening_for, VOCABULARY_PATIENCE if question.live else LONG_PATIENCE)
+            if question.content is None:
+                _exchange(child, None, PING_PATIENCE)
+            elif question.live:
+                result = self._exchange_live(child, question.content)
+            else:
+                result = _exchange(child, question.content, LONG_PATIENCE)
+        finally:
+            question.answer.set_result(result)
+
+    def _exchange_live(self, child: subprocess.Popen[bytes], question: object) -> object:
+        asked = time.monotonic()
+        try:
+            return _exchange(child, question, self._patience)
         finally:
             slow = time.monotonic() - asked > LIVE_PATIENCE / 2
             self.late_answers += slow
             self._patience = min(2 * self._patience, 8 * LIVE_PATIENCE) if slow else LIVE_PATIENCE
-            question.answer.set_result(result)
 
     def _drop_questions(self) -> None:
         with contextlib.suppress(queue.Empty):

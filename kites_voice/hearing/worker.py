@@ -6,10 +6,15 @@ import os
 import pickle
 import sys
 
+import numpy as np
+
 from kites_voice.hearing.engine import Engine
 from kites_voice.hearing.spotting import Spotter
-from kites_voice.hearing.types import Model, Search, Vocabulary
+from kites_voice.hearing.types import RATE, Model, Search, Vocabulary
 from kites_voice.hearing.voices import VoiceMatcher
+
+HISS = np.random.default_rng(0).normal(0, 0.0002, RATE // 10).astype(np.float32)
+"""Read with each new vocabulary, so that what loads late, such as the model for names, delays no speech."""
 
 
 def load_engine(model: Model) -> Engine:
@@ -50,6 +55,7 @@ def serve() -> None:
                 answer(engine.unknown_words(words))
             case Vocabulary() as vocabulary:
                 engine.listen_for(vocabulary)
+                spotter.read(HISS)
                 answer("listening")
             case Search() as search:
                 answer(spotter.turns(search))

@@ -55,7 +55,7 @@ class Ears:
                 self._host.problem(self._host.text("no_voice_detector"))
 
     def follow_mode(self) -> None:
-        if self._listener is None:
+        if self._listener is None or self.recogniser is None:
             return
         mode, phrasebook, scopes = self._evening.mode, self._host.phrasebook, self._evening.scopes
         self._listener.gate = "closed" if mode.microphone_closed else "open"
@@ -63,7 +63,9 @@ class Ears:
         dictation, answers = mode.takes_dictation, self._evening.answers
         if self._listening_for != (phrasebook, scopes, dictation, answers):
             self._listening_for = (phrasebook, scopes, dictation, answers)
-            self._listener.listen_for(vocabulary(phrasebook, scopes, dictation=dictation, answers=answers))
+            words = vocabulary(phrasebook, scopes, dictation=dictation, answers=answers)
+            self._listener.listen_for(words)
+            self.recogniser.expected = words
 
     def close(self) -> None:
         if self._loading:

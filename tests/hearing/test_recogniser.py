@@ -4,12 +4,15 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from kites_voice.hearing import Listener, Model, Recogniser, RecogniserBack, RecogniserLost
+from kites_voice.hearing.recogniser import LIVE_PATIENCE
 from kites_voice.hearing.types import FRAME, RATE
 from tests.hearing.scenes import WORDS, feed, hear, phrases, recording, wait_until
 from tests.speech import whisper_model
@@ -41,7 +44,32 @@ def test_a_hung_recogniser_is_found_while_nobody_speaks():
         assert recogniser.samples_received == 0
 
 
-def test_a_live_call_is_read_before_it_has_ended_and_only_once():
+class SlowToTakeIn:
+    """Reaches the child as no grammar at all, after longer than a live answer may take."""
+
+    times_sent = 0
+
+    def __reduce__(self):
+        self.times_sent += 1
+        return time.sleep, (LIVE_PATIENCE + 0.5,)
+
+
+@pytest.mark.parametrize("ahead", [True, False])
+def test_a_slow_vocabulary_is_no_hang_and_is_taken_in_before_anyone_speaks(ahead):
+    words = replace(WORDS, grammar=SlowToTakeIn())
+    with Recogniser(whisper_model("en")) as recogniser:
+        wait_until(lambda: recogniser.ready)
+        recogniser.expected = words if ahead else None
+        recogniser.ping()
+        recogniser.unknown_words(set()).result()
+        assert words.grammar.times_sent == ahead
+        assert recogniser.read(recording(0.05), words, live=True).result().verdict == "talk"
+        assert (words.grammar.times_sent, recogniser.losses, recogniser.late_answers) == (1, 0, 0)
+
+
+def test_a_live_call_is_read_before_it_has_ended_and_only_once(monkeypatch):
+    for patience in ("LIVE_PATIENCE", "PING_PATIENCE"):  # A busy computer must not decide this.
+        monkeypatch.setattr(f"kites_voice.hearing.recogniser.{patience}", 60)
     with Recogniser(whisper_model("en")) as recogniser:
         sound = recording(0.5, "my cards", 1.5)
         assert phrases(hear(recogniser, sound)) == ["my cards"]
