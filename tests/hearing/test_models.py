@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -14,7 +15,7 @@ import numpy as np
 import pytest
 
 from kites_voice.hearing import ModelError, Vocabulary, choose_model, list_models
-from kites_voice.hearing.models import catalogue
+from kites_voice.hearing.models import catalogue, download
 
 NAME = "vosk-model-small-en-us-0.15"
 CONTENT = np.random.default_rng(0).bytes(400_000)
@@ -38,6 +39,7 @@ class Hub(BaseHTTPRequestHandler):
         step = self.server.plan.pop(0) if self.server.plan else "serve"
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         self.server.requests.append((self.path, start))
+        time.sleep(1.5 if step == "dawdle" else 0)
         if step == "refuse" or not self.path.endswith(".zip"):
             self.send_error(403)
         elif step != "hang up":
@@ -139,6 +141,15 @@ def test_a_download_that_lost_the_network_goes_on_at_the_next_start(tmp_path, hu
     assert failure(tmp_path) == "no_network"
     assert is_whole(choose(tmp_path))
     assert hub.requests[-1][1] > 0
+
+
+def test_a_slow_mirror_can_be_given_more_time(tmp_path, hub, monkeypatch):
+    monkeypatch.setattr(download, "TIMEOUT", (5, 0.2))
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "soon")
+    hub.plan = ["dawdle"] * 3
+    assert failure(tmp_path) == "no_network"
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "30")
+    assert is_whole(choose(tmp_path))
 
 
 def test_a_damaged_leftover_is_fetched_afresh(tmp_path, hub):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def _complete(url: str, name: str, size: int, target: Path, progress: Callable[[
 def _append(url: str, size: int, target: Path, progress: Callable[[int], None]) -> None:
     have = target.stat().st_size
     headers = {"Range": f"bytes={have}-"} if have else {}
-    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
+    with requests.get(url, headers=headers, stream=True, timeout=_timeout()) as response:
         response.raise_for_status()
         with target.open("ab" if response.status_code == 206 else "wb") as content:
             for chunk in response.iter_content(1 << 16):
@@ -57,3 +58,9 @@ def _append(url: str, size: int, target: Path, progress: Callable[[int], None]) 
                 if content.tell() > size:
                     return
                 progress(content.tell())
+
+
+def _timeout() -> tuple[int, int]:
+    """Hugging Face's own variable gives a slow mirror more time."""
+    allowed = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
+    return TIMEOUT[0], max(TIMEOUT[1], int(allowed) if re.fullmatch("[0-9]{1,6}", allowed) else 0)
