@@ -8,7 +8,7 @@ import numpy as np
 
 from kites_voice.hearing.models.notes import Notes
 from kites_voice.hearing.recogniser import Recogniser
-from kites_voice.hearing.types import RATE, Model, Samples, Vocabulary
+from kites_voice.hearing.types import RATE, Model, Samples, Search, Vocabulary
 
 # Raise it when the exam or the engine changes, to void what was noted before.
 EDITION = 2
@@ -80,11 +80,13 @@ def _listen(recogniser: Recogniser, papers: Sequence[Paper]) -> Result:
     missed: list[str] = []
     obeyed: list[str] = []
     for vocabulary, text, samples in clips:
-        reading = recogniser.read(_with_quiet(samples), vocabulary, live=False).result()
-        if reading is None:
+        # Searched as at the table, where a call may also be cut out of a remark.
+        turns = recogniser.turns(Search(_with_quiet(samples)), vocabulary, live=False).result()
+        if turns is None:
             return Result("failed", f"stopped at {text}", is_final=False)
         meant = vocabulary.meaning(text)
-        if meant != (vocabulary.meaning(reading.words) if reading.verdict == "phrase" else None):
+        taken = [vocabulary.meaning(turn.reading.words) for turn in turns if turn.reading.verdict == "phrase"]
+        if taken != ([meant] if meant else []):
             (missed if meant else obeyed).append(text)
         # The players are waiting, so it stops as soon as it is lost.
         if 100 * len(missed) > MOST_MISSED * commands:
