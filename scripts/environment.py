@@ -33,7 +33,10 @@ TEST_PACKAGES = {
     "pulseaudio": "pulseaudio",
     "pulseaudio-utils": "pacat",
     "libasound2-plugins": "/usr/share/alsa/alsa.conf.d/50-pulseaudio.conf",
+    "git": "git",
 }
+if platform.machine() == "x86_64":
+    TEST_PACKAGES["qemu-user"] = "qemu-x86_64"  # It stands in for a processor without AVX2.
 
 
 def tell(message: str) -> None:
