@@ -19,8 +19,13 @@ class Fill:
 
 
 @dataclass(frozen=True)
-class Finish:
+class Begin:
     rank: int
+    """Where words fit two commands, the lower wins."""
+
+
+@dataclass(frozen=True)
+class Finish:
     form: Form
     scope: Scope
 
@@ -30,7 +35,7 @@ class Forget:
     talk: bool = False
 
 
-Act = Fill | Finish | Forget
+Act = Fill | Begin | Finish | Forget
 
 
 class Gist(NamedTuple):
@@ -57,6 +62,8 @@ def apply(acts: Iterable[Act], gist: Gist) -> Gist | None:
     for act in acts:
         if isinstance(act, Forget):
             gist = Gist(talk=act.talk)
+        elif isinstance(act, Begin):
+            gist = gist._replace(rank=act.rank)
         elif not gist.talk:
             changed = _filled(gist, act) if isinstance(act, Fill) else _finished(gist, act)
             if changed is None:
@@ -94,4 +101,4 @@ def _finished(gist: Gist, finish: Finish) -> Gist | None:
         return None
     if gist.form and (gist.form, gist.settled) != (finish.form, gist.slots):
         return None
-    return Gist(form=finish.form, settled=gist.slots, scope=finish.scope, rank=finish.rank)
+    return Gist(form=finish.form, settled=gist.slots, scope=finish.scope, rank=gist.rank)

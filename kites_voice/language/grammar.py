@@ -47,7 +47,7 @@ class Grammar:
         return whole.command if whole else None
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=24)
 def grammar_of(source: Source) -> Grammar:
     """One object for equal sources, so that what was worked out is kept, in the recogniser's process too."""
     return Grammar(source)

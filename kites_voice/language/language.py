@@ -22,7 +22,7 @@ LONGEST_TEMPLATE = 1000
 DEEPEST_RULE = 12
 MAY_BE_EMPTY = ("lookalikes", "openers", "fillers", "higher_numbers")
 GRAMMAR = ("rules", "wordings", "other_names")
-ROUND_WORDINGS = ("before", "after", "lead_in", "aside", "padding", "correction")
+ROUND_WORDINGS = ("before", "after", "lead_in", "aside", "padding", "correction", "joiner")
 NAME_LISTS = (
     *("card", "single", "colour", "player", "number", "level", "topic", "option"),
     *("count", "ordinal", "pick", "question"),

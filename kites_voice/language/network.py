@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .commands import ANY, VERB_CALLS, WORD_LISTS, Form, Scope, Value
-from .gist import Act, Fill, Finish, Forget
+from .gist import Act, Begin, Fill, Finish, Forget
 from .templates import SPACE, Either, Part, Row, Rule, Slot, parse_template
 
 # For all grammars together. What is dropped is worked out again when it is needed.
@@ -36,6 +36,10 @@ class Entry(NamedTuple):
         return self.scope in REQUESTS and self.form not in (Form.YES, Form.NO)
 
 
+Rules = tuple[tuple[str, tuple[str, ...]], ...]
+Lists = tuple[tuple[str, tuple[tuple[str, Value | None], ...]], ...]
+
+
 class Source(NamedTuple):
     """All that makes a grammar."""
 
@@ -44,8 +48,8 @@ class Source(NamedTuple):
     cards: tuple[Entry, ...]
     """A card with no call word, as it is named in a correction."""
     talk: tuple[str, ...]
-    rules: tuple[tuple[str, tuple[str, ...]], ...]
-    lists: tuple[tuple[str, tuple[tuple[str, Value | None], ...]], ...]
+    rules: Rules
+    lists: Lists
     fillers: tuple[str, ...]
 
 
@@ -64,11 +68,14 @@ class Words:
     onward: dict[str, tuple[Place, ...]]
 
 
+Link = tuple[tuple[Act, ...], Place]
+
+
 class Fan(NamedTuple):
     """The ways on from a place, each with what it does."""
 
     words: list[tuple[tuple[Act, ...], Words]]
-    links: list[tuple[tuple[Act, ...], Place]]
+    links: list[Link]
     """To the end, or to places that so many ways lead to that they have a fan of their own."""
 
 
@@ -100,7 +107,12 @@ class _Request:
 class _Wordings:
     """Any wording of one entry."""
 
-    rank: int
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class _Talk:
+    templates: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -119,7 +131,9 @@ class _Name:
     fills: str = ""
 
 
-_Junction = _Loop | _Opening | _Request | _Wordings | _Sequels
+_Crossing = _Opening | _Request | _Sequels
+"""Where the way depends on which commands are listened for. Each is the last item, and follows a space."""
+_Junction = _Crossing | _Loop | _Wordings | _Talk
 _Item = Part | _Junction | _Maybe | _Name | Act
 
 END = Place()
@@ -137,15 +151,61 @@ def _each(templates: Iterable[str], then: Place) -> list[Place]:
 
 
 class Network:
+    """The commands of one moment. What lies within a wording is shared with the networks of other moments."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._rules, self._lists = dict(source.rules), dict(source.lists)
+        self._within = _within(source.rules, source.lists)
+        self._crossings: dict[_Crossing, Fan] = {}
         self.first = _row([_Loop((Rule("before"),)), _Opening()], END)
 
-    @lru_cache(FANS_KEPT)  # noqa: B019  # One store for all networks bounds their memory together.
+    def fan(self, place: Place) -> Fan:
+        if not isinstance(item := place.item, _Crossing):
+            return self._within.fan(place)
+        if item not in self._crossings:
+            self._crossings[item] = Fan([], list(self._links(item)))
+        return self._crossings[item]
+
+    def _links(self, crossing: _Crossing) -> Iterator[Link]:
+        match crossing:
+            case _Opening(None):
+                yield from self._commands(lambda _: True)
+                yield (Forget(talk=True),), _place(_Talk(self._source.talk), END)
+                more = _Loop((Either((Rule("lead_in"), Rule("before"))),))
+                yield (), _row([Rule("lead_in"), SPACE, more, _Request()], END)
+            case _Opening(Scope() as scope) if scope in VERB_CALLS:
+                yield from self._commands(lambda entry: entry.scope in VERB_CALLS)
+                for entry in self._source.cards:
+                    yield _link(entry._replace(scope=scope), len(self._source.entries))
+            case _Opening(taken_back):
+                yield from self._commands(lambda entry: entry.scope is taken_back)
+            case _Request():
+                yield from self._commands(lambda entry: entry.is_request)
+            case _Sequels(form, scope):
+                yield (), END
+                # A swap has so many wordings that listening for each of them twice would be slow.
+                if scope not in (*SHOUTED, Scope.SWAP):
+                    yield from self._commands(lambda entry: entry.form is form and entry.scope not in SHOUTED)
+                yield (), _row([Rule("correction"), SPACE, Forget(), _Opening(scope)], END)
+
+    def _commands(self, wanted: Callable[[Entry], bool]) -> Iterator[Link]:
+        return (_link(entry, rank) for rank, entry in enumerate(self._source.entries) if wanted(entry))
+
+
+def _link(entry: Entry, rank: int) -> Link:
+    return (Begin(rank),), _place(_Wordings(entry), END)
+
+
+class _Within:
+    """The ways through wordings, up to the next crossing."""
+
+    def __init__(self, rules: Rules, lists: Lists) -> None:
+        self._rules, self._lists = dict(rules), dict(lists)
+
+    @lru_cache(FANS_KEPT)  # noqa: B019  # One store for all wordings bounds their memory together.
     def fan(self, first: Place) -> Fan:
         words: dict[tuple[Act, ...], dict[str, tuple[Place, ...]]] = defaultdict(dict)
-        links: list[tuple[tuple[Act, ...], Place]] = []
+        links: list[Link] = []
         seen: set[tuple[str, int, Place]] = set()
         # Acts are slow to hash, so a way carries only the number of those that it has met.
         met: list[tuple[Act, ...]] = [()]
@@ -183,16 +243,12 @@ class Network:
                 return [then, _row([*items, SPACE], here)]
             case _Maybe(items):
                 return [then, _row(items, then)]
-            case _Opening(scope):
-                return self._instead(scope) if scope else self._anything()
-            case _Request():
-                return self._commands(lambda entry: entry.is_request)
-            case _Wordings(rank):
-                return self._entry(self._source.entries[rank], rank)
+            case _Wordings(entry):
+                return self._entry(entry)
+            case _Talk(templates):
+                return _each(templates, _row([SPACE, _Loop((Rule("after"),))], END))
             case Rule(name):
                 return _each(self._rules.get(name, ()), then)
-            case _Sequels(form, scope):
-                return self._sequels(form, scope)
             case Slot():
                 return self._slot(item, then)
             case _Name(names, fills):
@@ -214,37 +270,12 @@ class Network:
             fill = [] if value is None or fills == ANY else [Fill(fills, value)]
             yield _row([*fill, parse_template(template)], then)
 
-    def _anything(self) -> Iterator[Place]:
-        yield from self._commands(lambda _: True)
-        yield from self._talk()
-        lead_in: list[_Item] = [Rule("lead_in"), SPACE, _Loop((Either((Rule("lead_in"), Rule("before"))),))]
-        yield _row([*lead_in, _Request()], END)
-
-    def _commands(self, wanted: Callable[[Entry], bool]) -> Iterator[Place]:
-        for rank, entry in enumerate(self._source.entries):
-            if wanted(entry):
-                yield _place(_Wordings(rank), END)
-
-    def _entry(self, entry: Entry, rank: int) -> Iterator[Place]:
+    def _entry(self, entry: Entry) -> Iterator[Place]:
         tails = [_Loop((Rule("after"),)), _Loop((Rule("aside"),))] if entry.is_request else []
-        ending: list[_Item] = [SPACE, Finish(rank, entry.form, entry.scope), *tails, _Loop((Rule("after"),))]
+        ending: list[_Item] = [SPACE, Finish(entry.form, entry.scope), *tails, _Loop((Rule("after"),))]
         then = _row([*ending, _Sequels(entry.form, entry.scope)], END)
         given = [Fill(*each) for each in zip(entry.form.slots, entry.values, strict=False)]
         return (_row(given, place) for place in _each(entry.templates, then))
 
-    def _talk(self) -> Iterator[Place]:
-        then = _row([SPACE, _Loop((Rule("after"),))], END)
-        return (_row([Forget(talk=True)], place) for place in _each(self._source.talk, then))
 
-    def _sequels(self, form: Form, scope: Scope) -> Iterator[Place]:
-        yield END
-        # A swap has so many wordings that listening for each of them twice would be slow.
-        if scope not in (*SHOUTED, Scope.SWAP):
-            yield from self._commands(lambda entry: entry.form is form and entry.scope not in SHOUTED)
-        yield _row([Rule("correction"), SPACE, Forget(), _Opening(scope)], END)
-
-    def _instead(self, scope: Scope) -> Iterator[Place]:
-        scopes = VERB_CALLS if scope in VERB_CALLS else (scope,)
-        yield from self._commands(lambda entry: entry.scope in scopes)
-        for entry in self._source.cards if scope in VERB_CALLS else ():
-            yield from self._entry(entry._replace(scope=scope), len(self._source.entries))
+_within = lru_cache(16)(_Within)

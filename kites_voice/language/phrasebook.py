@@ -216,7 +216,9 @@ class Phrasebook:
         lists = {slot: [*named(slot), *others(slot + "s")] for slot in ("level", "topic", "option")}
         return lists | {
             **{verb: [(tidy(word), None) for word in words] for verb, words in self._verbs.items()},
-            "with": [(tidy(word), None) for word in self.language.words["with"]],
+            "with": [
+                (each, None) for each in (*map(tidy, self.language.words["with"]), *rules.get("joiner", ()))
+            ],
             "white": [(colour(Colour.WHITE, "timer"), None)],
             "colour": [(colour(each, "timer"), each) for each in Colour],
             "single": [(colour(each, "card"), Kite.of(each)) for each in KITE_COLOURS],

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations
 
 import hassil
@@ -68,6 +68,7 @@ def references(part: Part) -> Iterator[Rule | Slot]:
         yield part
 
 
+@lru_cache(4096)
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
     return re.sub(r"[^\w']+", SPACE, text)
