@@ -1,6 +1,6 @@
 """Set up whatever is missing, then run the tests: python3 scripts/test.py [--all] [pytest arguments]
 
---all adds those that need gigabytes: they download, convert and run the real Parakeet.
+--all adds the slow ones, and those that download, convert and run the real Parakeet.
 """
 
 import os

@@ -7,7 +7,7 @@ pytest.register_assert_rewrite("tests.table", "tests.team")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="also run the tests that need gigabytes")
+    parser.addoption("--all", action="store_true", help="also run the tests marked slow or large")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -15,8 +15,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if item.get_closest_marker("large"):
             item.add_marker(pytest.mark.xdist_group("large"))  # One Parakeet in memory at a time.
-            if not config.getoption("--all"):
-                item.add_marker(pytest.mark.skip(reason="needs gigabytes: give --all"))
+        if not config.getoption("--all") and any(map(item.get_closest_marker, ("large", "slow"))):
+            item.add_marker(pytest.mark.skip(reason="slow or large: give --all"))
 
 
 @pytest.fixture(autouse=True)
