@@ -39,7 +39,7 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_it_runs_demo_and_hear_outside_the_checkout(source, home_with_models, tmp_path):
     target, away = tmp_path / "installed", tmp_path / "away"
     away.mkdir()

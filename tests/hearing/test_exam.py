@@ -60,6 +60,7 @@ def choose(tmp_path, monkeypatch):
         yield choose
 
 
+@pytest.mark.slow
 def test_no_synthesiser_is_a_fail_that_is_not_remembered_and_a_pass_is(choose):
     words = replace(KOREAN, phrases={**KOREAN.phrases, "zzyzx": "a name that the model lacks"})
     unspoken = Phrasebook(load_language("zz"))
@@ -69,22 +70,26 @@ def test_no_synthesiser_is_a_fail_that_is_not_remembered_and_a_pass_is(choose):
     assert choose(not_again, words) == "vosk"
 
 
+@pytest.mark.slow
 def test_missing_commands_is_a_fail_that_is_remembered(choose):
     assert choose(lambda: korean_clips() | dict.fromkeys(COMMANDS[:3], say("점수", "ko"))) == "whisper"
     assert choose(not_again) == "whisper"
 
 
+@pytest.mark.slow
 def test_a_pass_of_the_older_exam_is_void_yet_a_player_with_only_vosk_can_play_offline(choose, tmp_path):
     Notes(tmp_path).set(f"self-test ko {korean_model().resolve()}", "passed")
     assert choose(dict) == "whisper"
     assert choose(dict, offline=True) == "vosk"
 
 
+@pytest.mark.slow
 def test_whisper_takes_over_when_vosk_lacks_a_word_of_a_card_call(choose):
     words = replace(KOREAN, phrases={**KOREAN.phrases, "카드 zzyzx": "play red"})
     assert choose(not_again, words) == "whisper"
 
 
+@pytest.mark.slow
 def test_lacking_a_menu_word_is_a_fail_but_does_not_stop_an_offline_player(choose):
     menu = Vocabulary("ko", {"zzyzx": "practice", "게임": "game"}, answers=("zzyzx", "게임"))
     assert choose(lambda: [Paper(KOREAN, korean_clips()), Paper(menu, {})]) == "whisper"

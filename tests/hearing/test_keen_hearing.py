@@ -194,6 +194,7 @@ def test_what_the_computer_lacks_is_said_before_the_download(hub, run, monkeypat
 
 
 @pytest.mark.parametrize("engine", ["auto", "parakeet"])
+@pytest.mark.slow
 def test_the_players_own_copy_is_converted_and_left_alone(hub, published, run, engine):
     assert run("models", "--engine", engine, "--model", published)[1].startswith("Using Parakeet")
     assert hub.requests == [] and (published / "model.safetensors").exists()
@@ -222,6 +223,7 @@ def test_the_small_engine_plays_during_the_download_and_hands_over_after_the_gam
     assert (told(table, FETCHING), table.events("fault")) == (1, [])
 
 
+@pytest.mark.slow
 def test_the_menu_offers_it_and_a_yes_fetches_it_while_the_menu_goes_on(hub, sit, tmp_path):
     hub.open.clear()
     settings = tmp_path / "settings.toml"
@@ -252,6 +254,7 @@ def test_it_is_not_offered_to_a_slow_computer(sit, monkeypatch):
     ("lack", "sentence"),
     [(little_disk, "free disk space"), (little_memory, "free memory"), (slow_processor, TOO_SLOW)],
 )
+@pytest.mark.slow
 def test_a_live_game_says_what_the_computer_lacks_and_listens_on(hub, sit, monkeypatch, lack, sentence):
     lack(monkeypatch)
     table = sit("table --engine parakeet")
@@ -260,6 +263,7 @@ def test_a_live_game_says_what_the_computer_lacks_and_listens_on(hub, sit, monke
     assert hub.requests == [] and not told(table, FETCHING)
 
 
+@pytest.mark.slow
 def test_a_download_that_fails_is_told_once_and_goes_on_at_the_next_start(hub, sit):
     hub.down = True
     table = sit("table --engine parakeet")
@@ -273,6 +277,7 @@ def test_a_download_that_fails_is_told_once_and_goes_on_at_the_next_start(hub, s
 
 
 @pytest.mark.parametrize(("lack", "sentence"), [(little_memory, "free memory"), (slow_processor, TOO_SLOW)])
+@pytest.mark.slow
 def test_an_installed_one_gives_way_to_the_small_engine(installed, sit, monkeypatch, lack, sentence):
     lack(monkeypatch)
     table = sit("table")
@@ -281,6 +286,7 @@ def test_an_installed_one_gives_way_to_the_small_engine(installed, sit, monkeypa
     assert sum(sentence in line for line in table.said) == 1
 
 
+@pytest.mark.slow
 def test_one_that_does_not_load_gives_way_too(installed, sit):
     (installed / "encoder.onnx").write_bytes(b"damaged")
     table = sit("table")

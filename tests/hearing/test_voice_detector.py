@@ -37,6 +37,7 @@ def chances_in_a_new_process(heard, *before):
 @pytest.mark.skipif(
     platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs Debian's qemu-user"
 )
+@pytest.mark.slow
 def test_it_runs_without_avx2(monkeypatch):
     monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)  # It would name the real processor.
     chances = chances_in_a_new_process(recording(0.5, "play red"), "qemu-x86_64", "-cpu", "Denverton")
