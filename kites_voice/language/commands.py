@@ -46,8 +46,11 @@ class Scope(StrEnum):
 
 
 VERB_CALLS = (Scope.CALLS, Scope.FLIPS)
-WEIGHED = (Scope.LONE, Scope.CHOICE, Scope.MEANT, Scope.INSTEAD, Scope.JOINED, Scope.UNSURE)
-"""`LONE` also has the phrases of `BARE`, for a table at which a colour alone is not yet a call."""
+WEIGHED = (Scope.JOINED, Scope.LONE, Scope.CHOICE, Scope.MEANT, Scope.INSTEAD, Scope.UNSURE)
+"""Where words fit two, the earlier wins: "and blue" is the rest of a card.
+
+`LONE` also has the phrases of `BARE`, for a table at which a colour alone is not yet a call.
+"""
 
 
 class Form(StrEnum):

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -211,8 +212,15 @@ def _overlay(base: Data, own: Data, model: Data) -> Data:
         if isinstance(model[key], dict) and isinstance(value, dict):
             merged[key] = _overlay(base.get(key, {}), value, model[key])
         else:
-            merged[key] = _checked(written, value, model[key])
+            merged[key] = _composed(_checked(written, value, model[key]))
     return merged
+
+
+def _composed(value: object) -> object:
+    """Some systems save an accent apart from its letter, which a voice may not be able to read."""
+    if isinstance(value, list):
+        return [_composed(each) for each in value]
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _checked(key: str, value: object, model: object) -> object:

@@ -147,8 +147,10 @@ def test_a_colour_that_the_player_cannot_play_is_a_shout():
     assert dealt().say("blue") == ""
 
 
-def offering_a_pair():
-    table = Table("play --players Anna,Ben --pace 3", "yellow blue, red, yellow purple, red, " * 3 + "red")
+@pytest.fixture
+def offering_pairs():
+    deck = "yellow blue, red, yellow purple, red" + ", red yellow, red" * 3 + ", red" * 12
+    table = Table("play --players Anna,Ben --pace 3", deck)
     assert table.say("start") == "Anna: yellow with blue, or yellow with purple."
     return table
 
@@ -161,14 +163,14 @@ def offering_a_pair():
         ("the last one", "yellow purple"),
     ],
 )
-def test_a_choice_is_played_as_it_was_read_or_by_its_place(words, card):
-    table = offering_a_pair()
+def test_a_choice_is_played_as_it_was_read_or_by_its_place(words, card, offering_pairs):
+    table = offering_pairs
     table.say(words)
     assert (cards(table), table.events("asked")) == ([card], [])
 
 
-def test_half_of_a_choice_is_asked_about_whole_and_so_is_a_late_answer():
-    table = offering_a_pair()
+def test_half_of_a_choice_is_asked_about_whole_and_so_is_a_late_answer(offering_pairs):
+    table = offering_pairs
     assert table.say("the third one") == ""
     assert table.say("purple") == "Yellow purple?"
     table.wait(16)
@@ -186,6 +188,22 @@ def test_a_colour_that_trails_a_call_is_asked_about_and_then_joins_it():
     table.say("yes")
     assert cards(table) == ["red blue"]
     assert len(set(table.values("played", "at"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "pieces", "question"),
+    [
+        ("", ["play red", "um", "blue"], "Red blue?"),
+        ("", ["play red", "blue please"], "Red blue?"),
+        ("--lang nl", ["speel rood", "ehm", "blauw"], "Rood blauw?"),
+    ],
+)
+def test_a_hesitant_call_that_is_heard_in_pieces_gets_a_question(options, pieces, question):
+    table = physical(options)
+    for words in pieces[:-1]:
+        table.blurt(words)
+        table.wait(0.35)
+    assert question in table.say(pieces[-1])
 
 
 @pytest.mark.parametrize("call", ["play red", "flip red"])
@@ -369,6 +387,14 @@ def test_everyday_words_are_commands_only_at_their_moment():
     assert table.say("let's go") == table.say("one more") == ""
     table.say("we won")
     assert "Say start" in table.say("one more")
+
+
+def test_a_dutch_synonym_in_the_settings_may_name_its_colour_in_english(tmp_path):
+    file = tmp_path / "settings.toml"
+    file.write_text('[synonyms.nl]\nrode = "red"\nrobijn = "red"\n')
+    table = physical(f"--lang nl --config {file.as_posix()}")
+    table.say("speel robijn")
+    assert cards(table) == ["red"]
 
 
 # Keen hearing
