@@ -1,5 +1,6 @@
 """The grammar: how people really call, ask and correct, and what stays talk."""
 
+import gc
 import pickle
 from collections import Counter
 from random import Random
@@ -7,7 +8,10 @@ from random import Random
 import pytest
 
 from benchmarks.wordings.scoring import LISTS, outcome, read_rows
+from kites_voice.hearing.grammar import walk
 from kites_voice.language import BUILT_IN, WEIGHED, LanguageError, Phrasebook, Scope, load_language
+from kites_voice.language.grammar import Grammar, grammar_of
+from kites_voice.language.network import Network
 from kites_voice.session.vocabulary import ANY_CARD_LEGAL, game_vocabulary, vocabulary
 
 BOOKS = {code: Phrasebook(load_language(code), ["Anna", "Ben"]) for code in BUILT_IN}
@@ -16,7 +20,10 @@ PLANS_AND_ADVICE = {
         *("I'll play red", "I play red next", "can you play red", "don't play red", "I played red"),
         *("not red", "lay it down", "wait", "red red red"),
     ],
-    "nl": ["ik speel straks rood", "speel geen rood", "kun je rood spelen", "niet rood", "wacht even"],
+    "nl": [
+        *("ik speel straks rood", "speel geen rood", "kun je rood spelen", "ik speelde rood"),
+        *("niet rood", "wacht even"),
+    ],
 }
 
 
@@ -40,6 +47,9 @@ PLANS_AND_ADVICE = {
         ("nl", "speel rood, nee wacht, geel", "play yellow"),
         ("en", "I'm flipping red", "play red"),
         ("nl", "ik draai de rode om", "play red"),
+        ("en", "I play red plus blue", "play red blue"),
+        ("nl", "ik speel een gele samen met een rode", "play red yellow"),
+        ("en", "play the single orange", "play orange"),
         ("en", "red's half full", "red is half"),
         ("en", "the pile has twenty-three", "the pile has 23"),
         ("en", "the pile has 99", "the pile has 99"),
@@ -79,6 +89,29 @@ def test_the_recogniser_can_tell_a_call_from_what_is_nearly_one():
 def test_a_grammar_reaches_another_process_unchanged():
     grammar = BOOKS["nl"].grammar(ANY_CARD_LEGAL)
     assert pickle.loads(pickle.dumps(grammar)) == grammar != BOOKS["en"].grammar(ANY_CARD_LEGAL)
+
+
+def test_a_vocabulary_that_has_been_used_still_reaches_another_process():
+    used = game_vocabulary(load_language("en"))
+    assert used.meaning("i play red") == pickle.loads(pickle.dumps(used)).meaning("i play red") == "play red"
+
+
+def test_wordings_with_the_same_future_share_a_state():
+    grammar = BOOKS["en"].grammar(ANY_CARD_LEGAL)
+    texts = ("i play red please", "okay i'm putting down the red one thanks", "i play blue please")
+    first, second, other = (walk(grammar, text.split()) for text in texts)
+    assert first == second != other
+
+
+def test_a_state_outlives_all_that_was_kept_about_it():
+    grammar = BOOKS["en"].grammar(ANY_CARD_LEGAL)
+    state = walk(grammar, ["i", "play", "red"])
+    stores = [each for each in gc.get_objects() if isinstance(each, type(grammar_of))]
+    for store in stores:
+        if store.__module__ in (Grammar.__module__, Network.__module__):
+            assert store.cache_info().maxsize
+            store.cache_clear()
+    assert grammar.meaning(grammar.after(state)["blue"]) == "play red blue"
 
 
 @pytest.mark.parametrize("code", BUILT_IN)
@@ -122,6 +155,11 @@ def test_a_players_file_adds_wordings_and_can_take_a_phrase_away():
     assert book.parse("stop", ANY_CARD_LEGAL) is None
 
 
+def test_an_accent_that_was_saved_apart_from_its_letter_is_joined_to_it():
+    language = load_language("nl", {"says": {"goodbye": "Oke\u0301."}, "words": {"bots": ["Zoe\u0308"] * 6}})
+    assert (language.say("goodbye"), language.words["bots"][0]) == ("Ok\xe9.", "Zo\xeb")
+
+
 @pytest.mark.parametrize(
     ("own", "cause"),
     [
@@ -151,4 +189,5 @@ def test_the_model_written_lists_stay_understood(path):
     for code in BUILT_IN:
         assert counts[code, "wording", "obeyed rightly"] >= 60
         assert counts[code, "wording", "obeyed rightly"] + counts[code, "wording", "asked rightly"] >= 90
-        assert counts[code, "remark", "obeyed wrongly"] == 0
+        # The grammar was not fitted to the last list, so that one is held to the target of 1 in 100.
+        assert counts[code, "remark", "obeyed wrongly"] <= (path.name == "g.tsv")

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from kites_voice.language import Phrasebook, Scope, load_language
 from kites_voice.storage import (
     FileProblemError,
     Result,
@@ -20,6 +21,7 @@ from kites_voice.storage import (
     read_history,
     read_script,
     read_settings,
+    read_toml,
     save_settings,
 )
 
@@ -122,14 +124,24 @@ def test_a_broken_settings_file_is_never_overwritten(tmp_path):
 def test_format_1_settings_open_whole_and_survive_a_save(tmp_path):
     file = Path(shutil.copy(SAMPLES / "settings-1.toml", tmp_path))
     opened = read_settings(file)
-    assert [name for name, value in vars(opened).items() if value == getattr(Settings(), name)] == []
+    at_default = [name for name, value in vars(opened).items() if value == getattr(Settings(), name)]
+    assert at_default == ["parakeet_offered"], "only what is newer than the sample"
     assert (opened.players, opened.deck, opened.synonyms) == (
         ("Zoë", "Ben", ""),
         {"red": 9, "red blue": 8},
         {"nl": {"violet": "paars"}},
     )
-    save_settings(file, {"storms": 4})
-    assert read_settings(file) == replace(opened, storms=4)
+    save_settings(file, {"storms": 4, "parakeet_offered": True})
+    assert read_settings(file) == replace(opened, storms=4, parakeet_offered=True)
+
+
+@pytest.mark.parametrize("code", ["nl", "af"])
+def test_a_whole_format_1_language_file_opens_over_its_own_language_or_as_a_new_one(code):
+    book = Phrasebook(load_language(code, read_toml(SAMPLES / "language-1-whole.toml")))
+    assert str(book.parse("speel rood met blauw", [Scope.CALLS])) == "play red blue"
+    assert bool(book.parse("eh ik speel rood", [Scope.CALLS])) == (code == "nl")
+    assert book.parse("I play rood", [Scope.CALLS]) is None
+    assert book.language.say("asked", words="rood") == "Rood?"
 
 
 def test_format_1_history_opens_whole():
@@ -165,6 +177,7 @@ def test_a_kill_during_a_write_loses_nothing(tmp_path):
         writer.start()
         while len(read_history(tmp_path / "history")) == kept:
             assert writer.is_alive()
+            time.sleep(0.01)
         before = read_history(tmp_path / "history")
         time.sleep(delay)
         writer.kill()
