@@ -10,13 +10,28 @@ INTRODUCTION = """# Commands
 
 <!-- Written by scripts/write_commands.py from the language files. -->
 
-A command is a whole utterance: say it on its own, with nothing before or after. Words in capitals stand for a
-choice from the last table. A CARD is one colour, or two in either order, with or without "with" or "and"
-("met" or "en") between them.
+The tables give the shortest wordings. [Your own words](#your-own-words) mostly work too.
+Words in capitals stand for a choice from the last table. A CARD is one colour, or two in either order,
+with or without "with" or "and" ("met" or "en") between them.
 
 Keys are pressed one after the other, never together. The colours are always R, O, Y, W, B and P, in every
 language. For a PLAYER, LEVEL or TOPIC, press its number. After `/` any command can be typed. Escape drops a
 half-made command and silences the voice.
+
+## Your own words
+
+| You say | For example | The game |
+|---|---|---|
+| What you do now | "I'm flipping red", "ik draai de rode om" | Plays it |
+| A question or request | "how long is left on purple", "wat heb ik nog", "take that back" | Obeys |
+| Fillers, politeness, repeats | "um, play red please", "stop stop stop" | Obeys, once |
+| A correction, in the call or after it | "play red, no, blue", "sorry, I meant blue" | Plays blue instead |
+| A choice that was just read out | "red with blue", "the first one" | Plays it |
+| Any other card without a verb | "red", "okay, blue and yellow" | [Asks](playing.md#when-the-game-asks) |
+| An answer inside a sentence | "there are three of us", "yeah, go on then" | Takes it |
+| A plan, advice, the past or a negation | "I'll play red", "can you play red", "not red", "wait" | Nothing |
+
+How often this works is measured under [Languages](languages.md#how-much-is-understood).
 """
 
 SECTIONS = {
@@ -74,7 +89,8 @@ def page() -> str:
         cells = [", ".join(names[0] for names in language.names[group].values()) for language in languages]
         lines.append(f"| {group[:-1].upper()} | {' | '.join(cells)} |")
     lines.append("| SINGLE | A colour other than white | Een andere kleur dan wit |")
-    lines.append(f"| NUMBER | {' | '.join(', '.join(language.words['numbers']) for language in languages)} |")
+    numbers = [f"{each.words['numbers'][0]} ... {each.words['higher_numbers'][-1]}" for each in languages]
+    lines.append(f"| NUMBER | {' | '.join(numbers)} |")
     return "\n".join(lines) + "\n"
 
 

@@ -1,9 +1,11 @@
 """The manual says what the product does."""
 
 import re
+import tomllib
 from pathlib import Path
 
 from kites_voice.cli.arguments import parse
+from kites_voice.language import Phrasebook, Scope, load_language
 from kites_voice.rules import ESTIMATED_DECK
 from kites_voice.storage import Settings, read_settings
 from scripts import write_commands
@@ -25,6 +27,11 @@ def test_every_setting_is_explained_and_the_example_opens(tmp_path):
     assert [name for name in vars(Settings()) if not re.search(rf"`\[?{name}\b", page)] == []
     (tmp_path / "example").write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
     assert read_settings(tmp_path / "example").synonyms
+
+
+def test_the_example_of_a_wording_works():
+    example = tomllib.loads(re.search(r"```toml\n(.*?)```", text("docs/languages.md"), re.DOTALL)[1])
+    assert Phrasebook(load_language("en", example)).parse("I hurl red down", [Scope.CALLS])
 
 
 def test_the_estimated_deck_in_the_rules_is_the_one_that_is_dealt():
