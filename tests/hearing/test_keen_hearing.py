@@ -294,7 +294,8 @@ def test_one_that_does_not_load_gives_way_too(installed, sit):
     assert table.host.engine == "whisper" and told(table, "There is no working speech model") == 1
 
 
-def test_one_that_keeps_falling_behind_is_given_up_but_not_for_a_busy_moment(installed, sit):
+def test_one_that_keeps_falling_behind_is_given_up_but_not_for_a_busy_moment(installed, sit, monkeypatch):
+    monkeypatch.setattr(keen, "WITHIN", 20.0)  # Less silence to listen through.
     table = sit("table")
     recogniser = table.ears.recogniser
     recogniser.late_answers += keen.LAPSES - 1
