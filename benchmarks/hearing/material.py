@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.hearing.voices import STYLES, VOICES, speak
 from kites_voice.hearing import RATE, Vocabulary
-from kites_voice.language import load_language
-from kites_voice.session.vocabulary import game_vocabulary
+from kites_voice.language import WEIGHED, Phrasebook, Scope, load_language
+from kites_voice.session import vocabulary as game
 
 SPLITS = ("tune", "report")
 
@@ -28,7 +28,8 @@ class Clip:
 
 @cache
 def vocabulary(language: str, bare: bool = False) -> Vocabulary:
-    return game_vocabulary(load_language(language), bare=bare)
+    """All that a running game at a physical table listens for."""
+    return game.vocabulary(Phrasebook(load_language(language)), (*game.game_scopes(bare=bare), *WEIGHED))
 
 
 @cache
@@ -37,7 +38,7 @@ def commands(language: str, split: str, count: int) -> list[Clip]:
     rng = np.random.default_rng(SPLITS.index(split))
     words = vocabulary(language)
     synonyms = defaultdict(list)
-    for phrase, meaning in words.phrases.items():
+    for phrase, meaning in game.game_vocabulary(load_language(language)).phrases.items():
         synonyms[meaning].append(phrase)
     calls = [meaning for meaning in synonyms if any(map(words.opens_call, synonyms[meaning]))]
     others = [meaning for meaning in synonyms if meaning not in calls]
@@ -72,4 +73,5 @@ def table_talk(language: str, split: str, takes: int = 1) -> list[Clip]:
 
 
 def needs_confirming(heard: str, words: Vocabulary) -> bool:
-    return False
+    """A lone colour, say, which the game at most asks about. "I meant blue" may be obeyed."""
+    return (words.meaning(heard) or "").partition(":")[0] in set(WEIGHED) - {Scope.MEANT}

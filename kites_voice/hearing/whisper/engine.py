@@ -9,7 +9,7 @@ from kites_voice.hearing.grammar import TALK
 from kites_voice.hearing.letters import can_spell, letters
 from kites_voice.hearing.types import RATE, Model, Reading, Samples, Vocabulary
 from kites_voice.hearing.whisper import verdict
-from kites_voice.hearing.whisper.matching import Match, Matcher, free_words
+from kites_voice.hearing.whisper.matching import Match, free_words, search
 from kites_voice.hearing.whisper.speller import Speller, load_speller
 from kites_voice.hearing.whisper.tensors import open_weights
 
@@ -70,7 +70,7 @@ class SpellerEngine:
         return set()
 
     def listen_for(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary, self._matcher = vocabulary, Matcher(vocabulary.wordings)
+        self._vocabulary = vocabulary
         self._unspellable = [words for words in vocabulary.phrases if not all(map(can_spell, words.split()))]
 
     def hear(self, samples: Samples) -> list[Word]:
@@ -80,7 +80,7 @@ class SpellerEngine:
     def read(self, start: float, end: float) -> Reading:
         vocabulary, samples = self._vocabulary, self._samples[round(start * RATE) : round(end * RATE)]
         chances = self._chances if len(samples) == len(self._samples) else self._speller.spell(samples)
-        matches = verdict.shortlist(self._matcher.matches(chances), vocabulary)
+        matches = verdict.shortlist(search(vocabulary.wordings, chances), vocabulary)
         if self._judge and verdict.is_open(matches, vocabulary):
             matches = verdict.judged(matches, self._judge.weigh(samples, [match.words for match in matches]))
         reading = verdict.decide(matches, vocabulary)

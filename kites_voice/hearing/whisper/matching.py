@@ -4,7 +4,8 @@ import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import count, groupby
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +18,14 @@ from kites_voice.hearing.whisper.speller import ROW_SECONDS
 
 # How many beginnings are followed at once, and how many nats they may lie behind the best of them.
 # More costs computing; fewer loses calls that begin unclearly.
-BEAM, BEHIND = 160, 18.0
-# Nats behind the free spelling at which nothing can be saved.
-LOST = 60.0
-STATES_KEPT = 2000
+BEAM, BEHIND = 80, 16.0
+# The same for those that end a word, which cost far more since the grammar has to be asked what follows.
+WORD_BEAM, WORD_BEHIND = 5, 10.0
+# Nats behind the free spelling at which nothing can be saved: at once, more for each letter, and at most.
+LOST, LOST_PER_LETTER, ALL_LOST = 18.0, 2.0, 50.0
+# How much a beginning is held back by the choices that it took. With none, fillers crowd out the calls.
 WARINESS = 0.6
+TREES_KEPT = 400
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Match:
     """The nats by which they are likelier than the free spelling; never above 0."""
     surprise: float = 0.0
     """The nats that it takes to pick them, if at each step every word that may come is as likely."""
+    judged: float | None = None
+    """A judge's margin."""
 
 
 @dataclass
@@ -40,53 +46,57 @@ class _Branch:
     """A place in the spelling of the words that may come next."""
 
     onward: dict[int, "_Branch"] = field(default_factory=dict)
-    ends: list[tuple[str, Hashable]] = field(default_factory=list)
-    surprise: float = 0.0
+    words: list[str] = field(default_factory=list)
 
 
-class Matcher:
-    def __init__(self, grammar: Grammar) -> None:
-        self._grammar = grammar
-        self._tree = lru_cache(STATES_KEPT)(self._grow)
+class _Said(NamedTuple):
+    """Whole words, and the grammar's state after them."""
 
-    def _grow(self, state: Hashable) -> _Branch:
-        steps = self._grammar.after(state)
-        root = _Branch(surprise=math.log(len(steps) + 1))
-        for word, following in steps.items():
-            if spelt := _spelling(word):
-                branch = root
-                for label in spelt:
-                    branch = branch.onward.setdefault(label, _Branch())
-                branch.ends.append((word, following))
-        return root
+    words: str
+    state: Hashable
+    surprise: float
 
-    def matches(self, chances: Samples) -> list[Match]:
-        """Best first. All beginnings grow by one letter at a time, each with its best score at every moment."""
-        sums = _running_sums(chances)
-        root = self._tree(self._grammar.start)
-        beam = [(root, "", root.surprise, 0)]
-        reached, found = sums[BLANK][None], []
-        while steps := [
-            (row, label, cost, branch, said)
-            for at, said, cost, row in beam
-            for label, branch in at.onward.items()
-        ]:
-            rows, signs, costs, *_ = map(list, zip(*steps, strict=True))
-            reached = _extended(reached[rows], sums[signs], sums[BLANK])
-            hopes = reached.max(axis=1) - WARINESS * np.array(costs)
-            best = np.argsort(-hopes)[:BEAM]
-            beam = []
-            for row in best[hopes[best] > max(hopes.max() - BEHIND, -LOST)].tolist():
-                *_, cost, branch, said = steps[row]
-                beam.append((branch, said, cost, row))
-                for word, state in branch.ends:
-                    tree = self._tree(state)
-                    beam.append((tree, f"{said}{word} ", cost + tree.surprise, row))
-                    if (margin := float(reached[row, -1])) > -LOST:
-                        found.append(
-                            Match(said + word, self._grammar.meaning(state), margin, cost + tree.surprise)
-                        )
-        return sorted(found, key=lambda match: -match.margin)
+
+def search(grammar: Grammar, chances: Samples) -> list[Match]:
+    """Best first. All beginnings grow by a letter at a time, each with its best score at every moment."""
+
+    def enter(words: str, state: Hashable, surprise: float, row: int) -> tuple[_Branch, _Said, int]:
+        onward = tuple(grammar.after(state))
+        return _tree(onward), _Said(words, state, surprise + math.log(len(onward) + 1)), row
+
+    sums = _running_sums(chances)
+    beam, reached, found = [enter("", grammar.start, 0, 0)], sums[BLANK][None], []
+    for length in count(1):
+        steps = [(row, *step, said) for at, said, row in beam for step in at.onward.items()]
+        if not steps:
+            break
+        rows, signs, branches, saids = zip(*steps, strict=True)
+        reached = _extended(reached[list(rows)], sums[list(signs)], sums[BLANK])
+        fits = reached.max(axis=1)
+        hopes = fits - WARINESS * np.array([said.surprise for said in saids])
+        hopes[fits < -min(LOST + LOST_PER_LETTER * length, ALL_LOST)] = -np.inf
+        best = np.argsort(-hopes)[:BEAM]
+        kept = best[hopes[best] > hopes.max() - BEHIND].tolist()
+        beam = [(branches[row], saids[row], row) for row in kept]
+        ends = [row for row in kept if branches[row].words]
+        # A word may be worth going on from, or be the best last word.
+        last = sorted(ends, key=lambda row: -reached[row, -1])[:2]
+        for row in {*last, *(row for row in ends[:WORD_BEAM] if hopes[row] > hopes[kept[0]] - WORD_BEHIND)}:
+            before = saids[row]
+            for word in branches[row].words:
+                words, state = f"{before.words} {word}".lstrip(), grammar.after(before.state)[word]
+                beam.append(entered := enter(words, state, before.surprise, row))
+                if (margin := float(reached[row, -1])) > -ALL_LOST:
+                    found.append(Match(words, grammar.meaning(state), margin, entered[1].surprise))
+    return sorted(found, key=lambda match: -match.margin)
+
+
+def margin_of(words: str, chances: Samples) -> float:
+    sums = _running_sums(chances)
+    reached = sums[BLANK][None]
+    for label in (label for word in words.split() for label in labels(word)):
+        reached = _extended(reached, sums[[label]], sums[BLANK])
+    return max(float(reached[0, -1]), -ALL_LOST)
 
 
 def free_words(chances: Samples) -> list[Word]:
@@ -101,7 +111,19 @@ def free_words(chances: Samples) -> list[Word]:
     return words
 
 
-@lru_cache(4 * STATES_KEPT)
+@lru_cache(TREES_KEPT)
+def _tree(words: tuple[str, ...]) -> _Branch:
+    root = _Branch()
+    for word in words:
+        if spelt := _spelling(word):
+            branch = root
+            for label in spelt:
+                branch = branch.onward.get(label) or branch.onward.setdefault(label, _Branch())
+            branch.words.append(word)
+    return root
+
+
+@lru_cache(8000)
 def _spelling(word: str) -> list[int]:
     return labels(word) if can_spell(word) else []
 
