@@ -1,6 +1,6 @@
 """The whole program, live in a virtual room: delays at the sound server, memory and CPU. Linux only.
 
-python -m benchmarks.live
+python -m benchmarks.live [whisper | parakeet]
 """
 
 import json
@@ -10,18 +10,20 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from threading import Thread
 
 import numpy as np
 
 from kites_voice.rules import KITES
-from tests.speech import MODEL_FOLDER, say, whisper_model
+from tests.speech import MODEL_FOLDER, parakeet_model, say, whisper_model
 from tests.virtual_room import RATE, RAW, VirtualRoom, wait_until
 
 BLOCK = RATE // 200
 AUDIBLE = 0.01
 CALLS = [*(f"play {kite}" for kite in KITES), "play blue and red", "flip yellow"]
+VOICES = ("en-us+m3", "en-us+f3", "en-gb+m2")
 TALK = Path(__file__).with_name("hearing") / "talk-en.txt"
 
 
@@ -67,6 +69,11 @@ class Game:
 
     def events(self, name):
         return [entry for entry in self.log if entry["event"] == name]
+
+    def check_engine(self):
+        """Parakeet gives way to the small engine if it is too slow, which would spoil the figures."""
+        if len(lines := [each["text"] for each in self.events("said") if "Listening" in each["text"]]) > 1:
+            print("The engine changed meanwhile:", *lines)
 
     def type(self, line):
         print(line, file=self.process.stdin)
@@ -114,7 +121,7 @@ def answering_sound(room, speaker, microphone):
     delays, missed = [], 0
     with Game(room, "table", "--players", "2", "--timers", "real") as game:
         game.start()
-        for voice in ("en-us+m3", "en-us+f3", "en-gb+m2"):
+        for voice in VOICES:
             game.type("white is full")
             time.sleep(3)
             for call in CALLS:
@@ -129,6 +136,7 @@ def answering_sound(room, speaker, microphone):
                 time.sleep(0.3)
                 game.type("stop talking")
                 wait_until(lambda: time.monotonic() > speaker[-1] + 0.6)
+        game.check_engine()
     print(f"End of speech to the answering sound: {milliseconds(delays)}; {missed} not heard")
 
 
@@ -149,25 +157,26 @@ def warning_sound(room, speaker):
 
 def listening_to_talk(room):
     sentences = [line for line in TALK.read_text().splitlines() if line and not line.startswith("#")][:40]
-    talk = np.concatenate([np.pad(say(sentence, "en"), (0, RATE // 2)) for sentence in sentences])
+    turns = zip(sentences, cycle(VOICES))
+    talk = np.concatenate([np.pad(say(text, "en", voice), (0, RATE // 10)) for text, voice in turns])
     room.set_echo(True)
     with Game(room, "table", "--players", "2") as game:
         game.start()
         began, used = time.monotonic(), game.cpu_seconds()
         room.speak(talk)
         share = (game.cpu_seconds() - used) / (time.monotonic() - began)
-        print(
-            f"Listening to {len(talk) / RATE:.0f} s of talk: {share:.0%} of a core, {game.megabytes():.0f} MB"
-        )
+        print(f"{len(talk) / RATE:.0f} s of unbroken talk: {share:.0%} of a core, {game.megabytes():.0f} MB")
+        game.check_engine()
 
 
 def main():
-    whisper_model("en")
+    engine = sys.argv[1] if sys.argv[1:] else "whisper"
+    {"whisper": whisper_model, "parakeet": parakeet_model}[engine]("en")
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"KITES_VOICE_HOME": home, "LANGUAGE": "en"}
         Path(home, "models").symlink_to(MODEL_FOLDER)
         # At a pace of 0.1, white lasts 28 s, and a quarter of it is 1 s above the first warning.
-        Path(home, "settings.toml").write_text("warnings = [60, 7, 3]\n[timer_lengths]\nwhite = 280")
+        Path(home, "settings.toml").write_text(f'engine = "{engine}"\nwarnings = [60, 7, 3]\n[timer_lengths]\nwhite = 280')
         with (
             VirtualRoom() as room,
             sounds_at(room, "speaker") as speaker,

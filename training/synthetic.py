@@ -25,8 +25,12 @@ steph2 travis victor zac f5 f5 f5 f5 f5 m5 m5 m5 m7 m7 m7 m8 m8
 """.split()  # noqa: SIM905
 ACCENTS = {"en": ["en-us"] * 4 + ["en", "en", "en-gb-x-rp", "en-gb-scotland", "en-029"], "nl": ["nl"]}
 # Piper's voices are English, and garble the Dutch sounds that they never met.
-NEAREST_ENGLISH = {"œy": "aʊ", "ʌʊ": "aʊ", "ɛɪ": "aɪ", "aː": "ɑː", "eː": "eɪ", "oː": "oʊ", "øː": "ɜː"} | dict(  # noqa: RUF001
-    zip("ʋrɣxyɵ", "vɹhhuʌ", strict=True)
+NEAREST_ENGLISH = dict(
+    zip(
+        "œy ʌʊ ɛɪ aː eː oː øː ʋ r ɣ x y ɵ".split(),  # noqa: RUF001, SIM905
+        "aʊ aʊ aɪ ɑː eɪ oʊ ɜː v ɹ h h u ʌ".split(),  # noqa: RUF001, SIM905
+        strict=True,
+    )
 )
 SPEAKERS_PER_BATCH, TEXTS_PER_SPEAKER = 25, 10
 

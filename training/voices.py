@@ -1,4 +1,4 @@
-"""The network that tells a change of voice. kites_voice/hearing/voices.py builds the same for ONNX Runtime."""
+"""The voice matcher in PyTorch. kites_voice/hearing/voices.py builds the same for ONNX Runtime."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

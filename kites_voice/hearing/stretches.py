@@ -65,7 +65,7 @@ class Stretch:
         )
 
     def joined(self, later: "Stretch") -> tuple["Stretch", tuple[float, float]]:
-        """Both as one, without most of the pause between; and when in its samples that pause begins and ends."""
+        """Both as one, without most of the pause between; and where in its samples that pause lies."""
         head = tuple(frame for frame in self.frames if frame.start < self.end + JOINT)
         tail = tuple(
             frame for frame in later.frames if frame.start > max(later.start - JOINT, head[-1].start)
