@@ -113,13 +113,8 @@ class Phraser:
             return whole
         if together.verdict == "phrase":
             # "No, ... play red" is a no and a call; a call said twice is one call.
-            return (
-                None
-                if before.verdict == "phrase"
-                and self._meaning(before) != self._meaning(together) == self._meaning(alone)
-                and before.is_slight
-                else whole
-            )
+            first, second, both = map(self._meaning, (before, alone, together))
+            return None if before.is_slight and first and first != second == both else whole
         if alone.verdict == "phrase" or before.verdict == "talk":
             return None
         if self._opens_sentence(held, heard.stretch):
