@@ -106,7 +106,8 @@ class StretchFinder:
         self._fresh = min(self._fresh + 1, len(frames))
         levels = _levels(frames[-self._fresh :])
         peak = _peak(levels)
-        lull, background = np.percentile(self._totals, [10, 25]).tolist()
+        totals = sorted(self._totals)
+        lull, background = totals[len(totals) // 10], totals[len(totals) // 4]
         threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
         loud = len(frames) - self._fresh + np.flatnonzero(levels >= min(threshold, peak))
         breaks = np.flatnonzero(np.diff(loud) > END_FRAMES)

@@ -53,7 +53,7 @@ class Silero:
     def __init__(self) -> None:
         from kites_voice.hearing.runtime import open_session
 
-        self._session = open_session(str(_weights()), optimise=False)  # That would cost 7 MB.
+        self._session = open_session(str(_weights()))
         self._state = np.zeros((2, 1, 128), np.float32)
         self._recent = np.zeros(CONTEXT, np.float32)
 
