@@ -12,7 +12,7 @@ from benchmarks.hearing.trials import Trials
 from kites_voice.hearing import ModelError, Recogniser
 
 NEED_PEOPLE = ("real", "real-talk")
-PARTS = ("real", "crowded", "commands", "replies", "talk", "real-talk", "over", "echo", "airplane")
+PARTS = ("real", "crowded", "commands", "wordings", "replies", "talk", "real-talk", "over", "echo", "airplane")
 PEERS = {"faster-whisper": peers.faster_whisper, "free-parakeet": peers.parakeet}
 
 
@@ -24,6 +24,7 @@ def measure(trials: Trials, options: argparse.Namespace) -> Iterator[Row]:
             "real": accuracy.real(),
             "crowded": accuracy.crowded(),
             "commands": accuracy.synthetic(),
+            "wordings": accuracy.wordings(),
             "replies": replies.to_missed_calls(recogniser, accuracy.missed_calls),
             "talk": accuracy.table_talk(),
             "real-talk": accuracy.real_talk(options.rounds),

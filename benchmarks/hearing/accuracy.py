@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from benchmarks.hearing.material import commands, vocabulary
+from benchmarks.hearing.material import commands, vocabulary, wordings
 from benchmarks.hearing.rooms import SCENES
 from benchmarks.hearing.scoring import Row, asked, judge, listen, new_listener, obeyed, shares
 from benchmarks.hearing.trials import Trial, Trials
@@ -60,6 +60,10 @@ class Accuracy:
         clips = commands(self._trials.language, self._trials.split, self._count)
         for scene in SCENES:
             yield from self._row(f"Commands, {scene}", self._trials.alone(clips, scene))
+
+    def wordings(self) -> Iterator[Row]:
+        clips = wordings(self._trials.language, self._trials.split, self._count // 3)
+        yield from self._row("Natural wordings, room", self._trials.alone(clips))
 
     def table_talk(self) -> Iterator[Row]:
         results = list(self._run(self._trials.table_talk()))

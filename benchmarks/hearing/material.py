@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.hearing.voices import STYLES, VOICES, speak
+from benchmarks.wordings.scoring import LISTS, read_rows
 from kites_voice.hearing import RATE, Vocabulary
 from kites_voice.language import WEIGHED, Phrasebook, Scope, load_language
 from kites_voice.session import vocabulary as game
 
 SPLITS = ("tune", "report")
+READERS = {"tune": "abc", "report": "efg"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,20 @@ def commands(language: str, split: str, count: int) -> list[Clip]:
         style = str(rng.choice([*STYLES, *["hesitant"] * words.opens_call(text)]))
         samples = _hesitant(text, voice, rng) if style == "hesitant" else speak(text, voice, style)
         clips.append(Clip(text, meaning, voice, style, samples))
+    return clips
+
+
+@cache
+def wordings(language: str, split: str, count: int) -> list[Clip]:
+    """Readers' natural wordings that are understood as text, and are not among the plain phrases."""
+    rng, words = np.random.default_rng(SPLITS.index(split)), vocabulary(language)
+    rows = [row for name in READERS[split] for row in read_rows(LISTS / f"{name}.tsv")]
+    texts = {row.words for row in rows if (row.lang, row.kind) == (language, "wording")} - set(words.phrases)
+    understood = sorted(text for text in texts if words.meaning(text) and not needs_confirming(text, words))
+    clips = []
+    for number, text in enumerate(rng.permutation(understood).tolist()[:count]):
+        voice, style = VOICES[language, split][number % 5], str(rng.choice(list(STYLES)))
+        clips.append(Clip(text, words.meaning(text), voice, style, speak(text, voice, style)))
     return clips
 
 

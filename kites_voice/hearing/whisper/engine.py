@@ -1,5 +1,6 @@
 """The engines that run on Whisper: the speller with or without a judge, and the decoder alone."""
 
+import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import cache
@@ -9,12 +10,14 @@ from kites_voice.hearing.grammar import TALK
 from kites_voice.hearing.letters import can_spell, letters
 from kites_voice.hearing.types import RATE, Model, Reading, Samples, Vocabulary
 from kites_voice.hearing.whisper import verdict
-from kites_voice.hearing.whisper.matching import Match, free_words, search
+from kites_voice.hearing.whisper.matching import Match, free_words, margin_of, search
 from kites_voice.hearing.whisper.speller import Speller, load_speller
 from kites_voice.hearing.whisper.tensors import open_weights
 
 # How many phrases the decoder weighs, of those that look most like what it wrote. More costs computing.
 LOOKALIKES = 12
+# About what the search would have counted.
+SURPRISE_A_WORD = 4.0
 
 
 def whisper_engine(model: Model) -> Engine:
@@ -57,7 +60,7 @@ class JudgeEngine:
         matches = [
             Match(words, vocabulary.meaning(words) or TALK, margin) for words, margin in margins.items()
         ]
-        reading = verdict.decide(verdict.shortlist(matches, vocabulary), vocabulary)
+        reading = verdict.decide(matches, vocabulary, verdict.JUDGE_ALONE)
         return Reading(text, "talk") if vocabulary.dictation and reading.verdict != "phrase" else reading
 
 
@@ -80,10 +83,11 @@ class SpellerEngine:
     def read(self, start: float, end: float) -> Reading:
         vocabulary, samples = self._vocabulary, self._samples[round(start * RATE) : round(end * RATE)]
         chances = self._chances if len(samples) == len(self._samples) else self._speller.spell(samples)
-        matches = verdict.shortlist(search(vocabulary.wordings, chances), vocabulary)
+        matches = verdict.shortlist(self._matches(chances), vocabulary, verdict.SPELLER)
         if self._judge and verdict.is_open(matches, vocabulary):
-            matches = verdict.judged(matches, self._judge.weigh(samples, [match.words for match in matches]))
-        reading = verdict.decide(matches, vocabulary)
+            reading = verdict.decide(self._judged(self._judge, matches, samples, chances), vocabulary, verdict.WITH_JUDGE)
+        else:
+            reading = verdict.decide(matches, vocabulary, verdict.SPELLER)
         if reading.verdict == "phrase" and not (vocabulary.dictation and reading.guessed):
             return reading
         if vocabulary.dictation or self._unspellable:
@@ -92,7 +96,7 @@ class SpellerEngine:
                 Match(words, vocabulary.phrases[words], margin) for words, margin in opinion.margins.items()
             ]
             if (
-                other := verdict.decide(verdict.shortlist(matches, vocabulary), vocabulary)
+                other := verdict.decide(matches, vocabulary, verdict.JUDGE_ALONE)
             ).verdict == "phrase":
                 return other
             if vocabulary.dictation:
@@ -102,3 +106,18 @@ class SpellerEngine:
                     else Reading(opinion.text, "talk")
                 )
         return reading
+
+    def _matches(self, chances: Samples) -> list[Match]:
+        """The plain phrases are searched apart, so that the grammar's many wordings cannot crowd them out."""
+        matches, grammar = search(self._vocabulary.listed, chances, wary=False), self._vocabulary.grammar
+        return matches + search(grammar, chances, wary=True) if grammar else matches
+
+    def _judged(self, judge: Judge, matches: list[Match], samples: Samples, chances: Samples) -> list[Match]:
+        """With what the judge itself would write, if that is a wording that the speller overlooked."""
+        opinion = judge.weigh(samples, [match.words for match in matches])
+        judged = [verdict.judged(match, opinion.margins[match.words]) for match in matches]
+        words = " ".join(re.findall(r"[\w']+", opinion.text.lower()))
+        if (meaning := self._vocabulary.meaning(words)) and words not in opinion.margins:
+            surprise = 0 if words in self._vocabulary.phrases else SURPRISE_A_WORD * (len(words.split()) + 1)
+            judged.append(Match(words, meaning, margin_of(words, chances), surprise))
+        return judged

@@ -18,11 +18,11 @@ from kites_voice.hearing.whisper.speller import ROW_SECONDS
 
 # How many beginnings are followed at once, and how many nats they may lie behind the best of them.
 # More costs computing; fewer loses calls that begin unclearly.
-BEAM, BEHIND = 80, 16.0
+BEAM, BEHIND = 64, 16.0
 # The same for those that end a word, which cost far more since the grammar has to be asked what follows.
-WORD_BEAM, WORD_BEHIND = 5, 10.0
+WORD_BEAM, WORD_BEHIND = 5, 12.0
 # Nats behind the free spelling at which nothing can be saved: at once, more for each letter, and at most.
-LOST, LOST_PER_LETTER, ALL_LOST = 18.0, 2.0, 50.0
+LOST, LOST_PER_LETTER, ALL_LOST = 15.0, 1.2, 42.0
 # How much a beginning is held back by the choices that it took. With none, fillers crowd out the calls.
 WARINESS = 0.6
 TREES_KEPT = 400
@@ -37,7 +37,7 @@ class Match:
     """The nats by which they are likelier than the free spelling; never above 0."""
     surprise: float = 0.0
     """The nats that it takes to pick them, if at each step every word that may come is as likely."""
-    judged: float | None = None
+    judged: float = 0.0
     """A judge's margin."""
 
 
@@ -57,12 +57,15 @@ class _Said(NamedTuple):
     surprise: float
 
 
-def search(grammar: Grammar, chances: Samples) -> list[Match]:
-    """Best first. All beginnings grow by a letter at a time, each with its best score at every moment."""
+def search(grammar: Grammar, chances: Samples, *, wary: bool) -> list[Match]:
+    """All beginnings grow by a letter at a time, each with its best score at every moment.
+
+    A `wary` search counts surprise, as a large grammar needs.
+    """
 
     def enter(words: str, state: Hashable, surprise: float, row: int) -> tuple[_Branch, _Said, int]:
         onward = tuple(grammar.after(state))
-        return _tree(onward), _Said(words, state, surprise + math.log(len(onward) + 1)), row
+        return _tree(onward), _Said(words, state, surprise + wary * math.log(len(onward) + 1)), row
 
     sums = _running_sums(chances)
     beam, reached, found = [enter("", grammar.start, 0, 0)], sums[BLANK][None], []
@@ -72,11 +75,10 @@ def search(grammar: Grammar, chances: Samples) -> list[Match]:
             break
         rows, signs, branches, saids = zip(*steps, strict=True)
         reached = _extended(reached[list(rows)], sums[list(signs)], sums[BLANK])
-        fits = reached.max(axis=1)
-        hopes = fits - WARINESS * np.array([said.surprise for said in saids])
-        hopes[fits < -min(LOST + LOST_PER_LETTER * length, ALL_LOST)] = -np.inf
+        hopes = reached.max(axis=1) - WARINESS * np.array([said.surprise for said in saids])
+        lost = max(hopes.max() - BEHIND, -LOST - LOST_PER_LETTER * length, -ALL_LOST)
         best = np.argsort(-hopes)[:BEAM]
-        kept = best[hopes[best] > hopes.max() - BEHIND].tolist()
+        kept = best[hopes[best] > lost].tolist()
         beam = [(branches[row], saids[row], row) for row in kept]
         ends = [row for row in kept if branches[row].words]
         # A word may be worth going on from, or be the best last word.
@@ -88,7 +90,7 @@ def search(grammar: Grammar, chances: Samples) -> list[Match]:
                 beam.append(entered := enter(words, state, before.surprise, row))
                 if (margin := float(reached[row, -1])) > -ALL_LOST:
                     found.append(Match(words, grammar.meaning(state), margin, entered[1].surprise))
-    return sorted(found, key=lambda match: -match.margin)
+    return found
 
 
 def margin_of(words: str, chances: Samples) -> float:
