@@ -27,7 +27,7 @@ from training.turns import Turns
 Groups = dict[str, list[tuple[float, list[Clip]]]]
 """For each language, kinds of speech and their shares."""
 
-SPELLER_STEPS, MATCHER_STEPS = 3000, 2000
+SPELLER_STEPS, MATCHER_STEPS = 3000, 1600
 
 
 def whisper() -> Weights:
