@@ -58,11 +58,6 @@ class Vocabulary:
         talk = {words: self.meaning(words) or TALK for words in (*self.lookalikes, *self.openers)}
         return Listed({**talk, **self.phrases})
 
-    @cached_property
-    def calls(self) -> set[str]:
-        """The meanings that are card calls."""
-        return {meaning for words, meaning in self.phrases.items() if self.opens_call(words)}
-
     def meaning(self, words: str) -> str | None:
         """None for all that is no command."""
         state = walk(self.wordings, words.split())

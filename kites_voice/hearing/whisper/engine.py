@@ -10,7 +10,7 @@ from kites_voice.hearing.grammar import TALK
 from kites_voice.hearing.letters import can_spell, letters
 from kites_voice.hearing.types import RATE, Model, Reading, Samples, Vocabulary
 from kites_voice.hearing.whisper import verdict
-from kites_voice.hearing.whisper.matching import Match, free_words, margin_of, search
+from kites_voice.hearing.whisper.matching import Match, blur_of, free_words, margin_of, search
 from kites_voice.hearing.whisper.speller import Speller, load_speller
 from kites_voice.hearing.whisper.tensors import open_weights
 
@@ -83,7 +83,7 @@ class SpellerEngine:
     def read(self, start: float, end: float) -> Reading:
         vocabulary, samples = self._vocabulary, self._samples[round(start * RATE) : round(end * RATE)]
         chances = self._chances if len(samples) == len(self._samples) else self._speller.spell(samples)
-        matches = verdict.shortlist(self._matches(chances), vocabulary, verdict.SPELLER)
+        matches = verdict.shortlist(self._matches(chances), vocabulary)
         if self._judge and verdict.is_open(matches, vocabulary):
             reading = verdict.decide(self._judged(self._judge, matches, samples, chances), vocabulary, verdict.WITH_JUDGE)
         else:
@@ -119,5 +119,5 @@ class SpellerEngine:
         words = " ".join(re.findall(r"[\w']+", opinion.text.lower()))
         if (meaning := self._vocabulary.meaning(words)) and words not in opinion.margins:
             surprise = 0 if words in self._vocabulary.phrases else SURPRISE_A_WORD * (len(words.split()) + 1)
-            judged.append(Match(words, meaning, margin_of(words, chances), surprise))
+            judged.append(Match(words, meaning, margin_of(words, chances), surprise, blur_of(chances)))
         return judged

@@ -37,6 +37,8 @@ class Match:
     """The nats by which they are likelier than the free spelling; never above 0."""
     surprise: float = 0.0
     """The nats that it takes to pick them, if at each step every word that may come is as likely."""
+    blur: float = 0.0
+    """The nats by which the free spelling is itself unlikely."""
     judged: float = 0.0
     """A judge's margin."""
 
@@ -67,7 +69,7 @@ def search(grammar: Grammar, chances: Samples, *, wary: bool) -> list[Match]:
         onward = tuple(grammar.after(state))
         return _tree(onward), _Said(words, state, surprise + wary * math.log(len(onward) + 1)), row
 
-    sums = _running_sums(chances)
+    sums, blur = _running_sums(chances), blur_of(chances)
     beam, reached, found = [enter("", grammar.start, 0, 0)], sums[BLANK][None], []
     for length in count(1):
         steps = [(row, *step, said) for at, said, row in beam for step in at.onward.items()]
@@ -89,7 +91,7 @@ def search(grammar: Grammar, chances: Samples, *, wary: bool) -> list[Match]:
                 words, state = f"{before.words} {word}".lstrip(), grammar.after(before.state)[word]
                 beam.append(entered := enter(words, state, before.surprise, row))
                 if (margin := float(reached[row, -1])) > -ALL_LOST:
-                    found.append(Match(words, grammar.meaning(state), margin, entered[1].surprise))
+                    found.append(Match(words, grammar.meaning(state), margin, entered[1].surprise, blur))
     return found
 
 
@@ -99,6 +101,10 @@ def margin_of(words: str, chances: Samples) -> float:
     for label in (label for word in words.split() for label in labels(word)):
         reached = _extended(reached, sums[[label]], sums[BLANK])
     return max(float(reached[0, -1]), -ALL_LOST)
+
+
+def blur_of(chances: Samples) -> float:
+    return -float(chances.max(axis=1).sum())
 
 
 def free_words(chances: Samples) -> list[Word]:

@@ -15,43 +15,47 @@ class Scales:
 
     base: float
     margin: float
-    judged: float
+    """For each nat, shared over the blur: a letter that differs counts most in speech that is clear."""
+    blur: float
     length: float
     """For the square root of its letters. Less talk sounds like a long wording than like a short one."""
     surprise: float
     """Among the grammar's countless wordings, one always fits a little."""
     lead: float
-    call: float
+    judged: float = 0.0
 
 
-SPELLER = Scales(base=-4.0, margin=0.3, judged=0, length=2.6, surprise=-0.15, lead=0.8, call=0.6)
-WITH_JUDGE = Scales(base=-4.0, margin=0.15, judged=0.3, length=2.6, surprise=-0.15, lead=0.8, call=0.6)
-JUDGE_ALONE = Scales(base=-2.5, margin=1.0, judged=0, length=2.6, surprise=0, lead=0, call=0)
+SPELLER = Scales(base=-6.9, margin=3.25, blur=-0.56, length=4.9, surprise=-0.25, lead=0.46)
+WITH_JUDGE = Scales(base=-6.0, margin=2.0, blur=-0.3, length=4.0, surprise=-0.2, lead=0.4, judged=0.5)
+# Set by hand, as there are no recordings to fit it to.
+JUDGE_ALONE = Scales(base=-4.0, margin=1.0, blur=0, length=3.0, surprise=0, lead=0.2)
 
 # The odds at which a wording is obeyed. Less hears more calls, and obeys more talk.
-OBEY = 1.0
+OBEY = 0.5
 # The odds at which the game asks.
-ASK = -1.0
+ASK = -2.0
 # Below these it is a guess.
 CLEAR = 2.0
 # What it adds to be an answer to the question just asked.
 ANSWER = 1.5
-# The odds by which a wording must beat every other meaning. More trades wrong commands for questions.
-LEAD = 0.4
+# The nats by which a wording must beat every other meaning. More trades wrong commands for questions.
+LEAD = 1.5
 # A longer lead than this says no more.
-LONG_LEAD = 2.0
+LONG_LEAD = 6.0
+# When wordings compete: what a nat of surprise costs a command and talk, and what a judge's nat is worth.
+COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 1.5
 SHORTLIST = 4
 # A judge is asked only between these odds.
-HOPELESS, CERTAIN = -5.0, 6.0
+HOPELESS, CERTAIN = -7.0, 6.0
 JUDGE_LOST = -25.0
 
 _TALK = Reading("", "talk")
 
 
-def shortlist(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> list[Match]:
+def shortlist(matches: list[Match], vocabulary: Vocabulary) -> list[Match]:
     """The best wording of the best few meanings. Half a call competes, or it would be bent into a whole."""
     best: dict[str | None, Match] = {}
-    for match in sorted(matches, key=lambda match: -_fit(match, scales)):
+    for match in sorted(matches, key=lambda match: -_fit(match)):
         if match.meaning is not None or vocabulary.opens_call(match.words):
             best.setdefault(match.meaning, match)
     return list(best.values())[:SHORTLIST]
@@ -59,9 +63,9 @@ def shortlist(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> l
 
 def is_open(matches: list[Match], vocabulary: Vocabulary) -> bool:
     """Whether a judge could change the outcome."""
-    if not any(match.meaning and _odds(match, 0, vocabulary, SPELLER) > HOPELESS for match in matches):
+    if not any(match.meaning and _odds(match, LONG_LEAD / 2, vocabulary, SPELLER) > HOPELESS for match in matches):
         return False
-    lead = _lead(matches, SPELLER)
+    lead = _lead(matches)
     return lead < LONG_LEAD or _odds(matches[0], lead, vocabulary, SPELLER) < CERTAIN
 
 
@@ -70,9 +74,9 @@ def judged(match: Match, margin: float) -> Match:
 
 
 def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Reading:
-    if not (matches := shortlist(matches, vocabulary, scales)):
+    if not (matches := shortlist(matches, vocabulary)):
         return _TALK
-    best, lead = matches[0], _lead(matches, scales)
+    best, lead = matches[0], _lead(matches)
     odds = _odds(best, lead, vocabulary, scales)
     if odds < ASK:
         return _TALK
@@ -85,16 +89,23 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
     return Reading(best.words, "phrase", guessed=odds < CLEAR)
 
 
-def _fit(match: Match, scales: Scales) -> float:
-    return scales.margin * match.margin + scales.judged * match.judged + scales.surprise * match.surprise
+def _fit(match: Match) -> float:
+    price = COMMAND_PRICE if match.meaning else TALK_PRICE
+    return match.margin + JUDGE_SAY * match.judged - price * match.surprise
 
 
-def _lead(matches: list[Match], scales: Scales) -> float:
-    return min(_fit(matches[0], scales) - _fit(matches[1], scales), LONG_LEAD) if matches[1:] else LONG_LEAD
+def _lead(matches: list[Match]) -> float:
+    return min(_fit(matches[0]) - _fit(matches[1]), LONG_LEAD) if matches[1:] else LONG_LEAD
 
 
 def _odds(match: Match, lead: float, vocabulary: Vocabulary, scales: Scales) -> float:
-    odds = scales.base + _fit(match, scales) + scales.lead * lead
-    odds += scales.length * math.sqrt(len(letters(match.words)))
-    is_call = match.meaning in vocabulary.calls or vocabulary.opens_call(match.words)
-    return odds + scales.call * is_call + ANSWER * (match.words in vocabulary.answers)
+    return (
+        scales.base
+        + scales.margin * match.margin / (1 + match.blur)
+        + scales.blur * match.blur
+        + scales.length * math.sqrt(len(letters(match.words)))
+        + scales.surprise * match.surprise
+        + scales.lead * lead
+        + scales.judged * match.judged
+        + ANSWER * (match.words in vocabulary.answers)
+    )
