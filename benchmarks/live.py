@@ -176,7 +176,9 @@ def main():
         os.environ |= {"KITES_VOICE_HOME": home, "LANGUAGE": "en"}
         Path(home, "models").symlink_to(MODEL_FOLDER)
         # At a pace of 0.1, white lasts 28 s, and a quarter of it is 1 s above the first warning.
-        Path(home, "settings.toml").write_text(f'engine = "{engine}"\nwarnings = [60, 7, 3]\n[timer_lengths]\nwhite = 280')
+        Path(home, "settings.toml").write_text(
+            f'engine = "{engine}"\nwarnings = [60, 7, 3]\n[timer_lengths]\nwhite = 280'
+        )
         with (
             VirtualRoom() as room,
             sounds_at(room, "speaker") as speaker,

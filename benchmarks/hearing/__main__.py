@@ -12,7 +12,18 @@ from benchmarks.hearing.trials import Trials
 from kites_voice.hearing import ModelError, Recogniser
 
 NEED_PEOPLE = ("real", "real-talk")
-PARTS = ("real", "crowded", "commands", "wordings", "replies", "talk", "real-talk", "over", "echo", "airplane")
+PARTS = (
+    "real",
+    "crowded",
+    "commands",
+    "wordings",
+    "replies",
+    "talk",
+    "real-talk",
+    "over",
+    "echo",
+    "airplane",
+)
 PEERS = {"faster-whisper": peers.faster_whisper, "free-parakeet": peers.parakeet}
 
 

@@ -92,7 +92,7 @@ class Trials:
     # Company
 
     def _remark(self, call: Clip, number: int, rng: np.random.Generator) -> np.ndarray:
-        """By someone else: table talk and real people's sentences in turn. Real callers get only the latter."""
+        """By someone else: table talk and real people's sentences in turn, or for a real caller those."""
         is_real = self.folder and (number % 4 > 1 or call.style in real.SHORT)
         clips = (partial(real.talk, self.folder) if is_real else table_talk)(self.language, self.split)
         others = [

@@ -80,10 +80,11 @@ class Reader:
         self._forget_answers(keep=0)
 
     def next_heard(self) -> list[Heard] | None:
-        """The turns of the oldest passage, or None if there is none. Of running speech, only up to its last call."""
+        """The turns of the oldest passage, if there is one. Of running speech, only up to its last call."""
         if not self._waiting:
             return None
-        passage, heard = self._waiting[0], []
+        passage = self._waiting[0]
+        heard: list[Heard] = []
         if passage.stretch.end > self.taken:
             stretch, answer = self._search(passage)
             heard = _as_heard(stretch, self._result(answer) or [Turn(0, math.inf, TALK)])

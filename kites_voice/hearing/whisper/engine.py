@@ -85,7 +85,9 @@ class SpellerEngine:
         chances = self._chances if len(samples) == len(self._samples) else self._speller.spell(samples)
         matches = verdict.shortlist(self._matches(chances), vocabulary)
         if self._judge and verdict.is_open(matches, vocabulary):
-            reading = verdict.decide(self._judged(self._judge, matches, samples, chances), vocabulary, verdict.WITH_JUDGE)
+            reading = verdict.decide(
+                self._judged(self._judge, matches, samples, chances), vocabulary, verdict.WITH_JUDGE
+            )
         else:
             reading = verdict.decide(matches, vocabulary, verdict.SPELLER)
         if reading.verdict == "phrase" and not (vocabulary.dictation and reading.guessed):
@@ -95,9 +97,7 @@ class SpellerEngine:
             matches = [
                 Match(words, vocabulary.phrases[words], margin) for words, margin in opinion.margins.items()
             ]
-            if (
-                other := verdict.decide(matches, vocabulary, verdict.JUDGE_ALONE)
-            ).verdict == "phrase":
+            if (other := verdict.decide(matches, vocabulary, verdict.JUDGE_ALONE)).verdict == "phrase":
                 return other
             if vocabulary.dictation:
                 return (

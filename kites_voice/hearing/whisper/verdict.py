@@ -11,7 +11,7 @@ from kites_voice.hearing.whisper.matching import Match
 
 @dataclass(frozen=True)
 class Scales:
-    """What each piece of evidence adds to the log odds that a wording was said, from a logistic regression."""
+    """What each piece of evidence adds to the log odds that a wording was said, by logistic regression."""
 
     base: float
     margin: float
@@ -63,7 +63,9 @@ def shortlist(matches: list[Match], vocabulary: Vocabulary) -> list[Match]:
 
 def is_open(matches: list[Match], vocabulary: Vocabulary) -> bool:
     """Whether a judge could change the outcome."""
-    if not any(match.meaning and _odds(match, LONG_LEAD / 2, vocabulary, SPELLER) > HOPELESS for match in matches):
+    if not any(
+        match.meaning and _odds(match, LONG_LEAD / 2, vocabulary, SPELLER) > HOPELESS for match in matches
+    ):
         return False
     lead = _lead(matches)
     return lead < LONG_LEAD or _odds(matches[0], lead, vocabulary, SPELLER) < CERTAIN
