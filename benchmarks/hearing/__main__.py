@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.hearing import echoes, peers, replies
+from benchmarks.hearing import echoes, peers
 from benchmarks.hearing.accuracy import Accuracy
 from benchmarks.hearing.material import SPLITS
 from benchmarks.hearing.scoring import Row, find_model
@@ -36,7 +36,7 @@ def measure(trials: Trials, options: argparse.Namespace) -> Iterator[Row]:
             "crowded": accuracy.crowded(),
             "commands": accuracy.synthetic(),
             "wordings": accuracy.wordings(),
-            "replies": replies.to_missed_calls(recogniser, accuracy.missed_calls),
+            "replies": accuracy.missed_calls(),
             "talk": accuracy.table_talk(),
             "real-talk": accuracy.real_talk(options.rounds),
             "over": echoes.talking_over(recogniser, language, split, count // 2),

@@ -4,16 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from benchmarks.hearing.material import commands, vocabulary, wordings
+from benchmarks.hearing.replies import replies
 from benchmarks.hearing.rooms import SCENES
-from benchmarks.hearing.scoring import Row, asked, judge, listen, new_listener, obeyed, shares
+from benchmarks.hearing.scoring import Events, Row, asked, judge, listen, new_listener, obeyed, shares
 from benchmarks.hearing.trials import Trial, Trials
 from kites_voice.hearing import RATE, Recogniser
+
+# Seconds after a call within which a reply is of use.
+PATIENCE = 8
 
 
 class Accuracy:
     def __init__(self, recogniser: Recogniser, trials: Trials, count: int) -> None:
         self._recogniser, self._trials, self._count = recogniser, trials, count
-        self.missed_calls: list[Trial] = []
+        self._missed_calls: list[Events] = []
 
     def _run(self, trials: Iterable[Trial]) -> Iterator[tuple[Trial, str]]:
         for trial in trials:
@@ -24,7 +28,9 @@ class Accuracy:
                 and trial.clip.meaning
                 and trial.words.opens_call(trial.clip.text)
             ):
-                self.missed_calls.append(trial)
+                self._missed_calls.append(events)
+            if result == "asked" and not trial.clip.meaning and not replies(events, self._trials.language, 1):
+                result = "missed"  # A guess at talk that makes no sense is let go.
             yield trial, result
 
     def _row(self, label: str, trials: Iterable[Trial]) -> Iterator[Row]:
@@ -65,6 +71,14 @@ class Accuracy:
         clips = wordings(self._trials.language, self._trials.split, self._count // 3)
         yield from self._row("Natural wordings, room", self._trials.alone(clips))
 
+    def missed_calls(self) -> Iterator[Row]:
+        """Of the card calls in the parts that have run."""
+        count = sum(replies(events, self._trials.language, PATIENCE) for events in self._missed_calls)
+        yield (
+            f"Missed calls with a question or a hint within {PATIENCE} s",
+            f"{count} of {len(self._missed_calls)}",
+        )
+
     def table_talk(self) -> Iterator[Row]:
         results = list(self._run(self._trials.table_talk()))
         culprits = [trial.clip.text for trial, result in results if result == "wrong"]
@@ -79,6 +93,6 @@ class Accuracy:
             found += [each.words for each in obeyed(events, words)]
             questions, seconds = questions + len(asked(events, words)), seconds + len(recording) / RATE
         yield (
-            f"Commands; questions from {seconds / 60:.0f} min of real talk",
+            f"Commands; doubtful calls from {seconds / 60:.0f} min of real talk",
             f"{len(found)}; {questions} {found}",
         )

@@ -95,6 +95,8 @@ class Trials:
         """By someone else: table talk and real people's sentences in turn, or for a real caller those."""
         is_real = self.folder and (number % 4 > 1 or call.style in real.SHORT)
         clips = (partial(real.talk, self.folder) if is_real else table_talk)(self.language, self.split)
+        # A short sentence of a real person's may be among the own phrases that are listened for.
+        clips = [clip for clip in clips if not 0 < len(clip.text.split()) <= real.SHORT.get(clip.style, 0)]
         others = [
             clip for clip in clips if clip.voice != call.voice and 0.6 * RATE < len(clip.samples) < 4 * RATE
         ]

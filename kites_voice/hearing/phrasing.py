@@ -22,6 +22,8 @@ AFTER_OPENER = 1.2
 SAME_SPEAKER = 10.0
 # Seconds of further speech after which a call no longer waits for it to end.
 LONGEST_ENDING = 1.6
+# A guess this soon after talk is only asked about: the more that is said, the more scraps of it fit a phrase.
+AMID_TALK = 2.0
 
 
 class Phraser:
@@ -31,6 +33,7 @@ class Phraser:
         self._turns: deque[Heard] = deque()
         self._held: Heard | None = None
         self._events: list[Event] = []
+        self._talk: Stretch | None = None
 
     @property
     def oldest_start(self) -> float | None:
@@ -136,11 +139,21 @@ class Phraser:
             elif not heard.reading.is_slight:
                 self._release()
 
+    def _is_amid_talk(self, stretch: Stretch) -> bool:
+        talk = self._talk
+        if talk is None or talk.peak < stretch.peak - SAME_SPEAKER:
+            return False
+        return stretch.start < talk.end + AMID_TALK
+
     def _release(self) -> None:
         if self._held:
             stretch, reading = self._held.stretch, self._held.reading
             if reading.verdict == "phrase" and not self._meaning(reading):
                 reading = TALK  # The vocabulary changed meanwhile.
+            if reading.verdict == "talk":
+                self._talk = stretch
+            elif reading.guessed and self._is_amid_talk(stretch):
+                reading = Reading(reading.words, "unclear")
             self._events.append(Utterance(stretch.start, stretch.end, reading.words, reading.verdict))
         self._held = None
 

@@ -13,9 +13,9 @@ from kites_voice.hearing.types import RATE, SAME_SENTENCE, Reading, Samples, Sea
 from kites_voice.hearing.voices import Join, VoiceMatcher
 
 # The log odds of another voice that make a break. Less hears more calls, and cuts more out of sentences.
-BREAK = 1.0
+BREAK = -0.5
 # A word or a guess needs this much more, since so many sentences hold one.
-SLIGHT_BREAK = 1.5
+SLIGHT_BREAK = 3.0
 # At these odds the words on either side are never one call.
 SURE_BREAK = 4.0
 # The odds that a pause adds for each second, from none at this length.

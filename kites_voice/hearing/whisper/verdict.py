@@ -16,37 +16,46 @@ class Scales:
     base: float
     margin: float
     """For each nat, shared over the blur: a letter that differs counts most in speech that is clear."""
-    blur: float
     length: float
     """For the square root of its letters. Less talk sounds like a long wording than like a short one."""
-    surprise: float
-    """Among the grammar's countless wordings, one always fits a little."""
     lead: float
+    one_word: float = 0.0
+    """People seldom say a word by itself without meaning it."""
+    call_margin: float = 0.0
+    """More for each nat of a card call, since so much table talk is nearly one."""
+    blur: float = 0.0
+    blur_a_letter: float = 0.0
+    surprise: float = 0.0
+    """Among the grammar's countless wordings, one always fits a little."""
     judged: float = 0.0
 
 
-SPELLER = Scales(base=-6.9, margin=3.25, blur=-0.56, length=4.9, surprise=-0.25, lead=0.46)
-WITH_JUDGE = Scales(base=-6.0, margin=2.0, blur=-0.3, length=4.0, surprise=-0.2, lead=0.4, judged=0.5)
-# Set by hand, as there are no recordings to fit it to.
-JUDGE_ALONE = Scales(base=-4.0, margin=1.0, blur=0, length=3.0, surprise=0, lead=0.2)
+SPELLER = Scales(
+    -7.0, 2.45, 3.8, 0.26, one_word=2.0, call_margin=0.17, blur=-0.33, blur_a_letter=-0.84, surprise=-0.17
+)
+WITH_JUDGE = Scales(
+    -12.0, 1.95, 4.75, 0.36, one_word=4.9, call_margin=0.17, blur_a_letter=-2.1, surprise=-0.09, judged=0.4
+)
+# Estimated, as there are no recordings to fit it to.
+JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
 
 # The odds at which a wording is obeyed. Less hears more calls, and obeys more talk.
-OBEY = 0.5
+OBEY, OBEY_ONE_WORD = 0.3, -1.0
 # The odds at which the game asks.
-ASK = -2.0
-# Below these it is a guess.
-CLEAR = 2.0
+ASK = -1.8
+# Below these it is a guess, which only stands if there is no talk round it.
+CLEAR = 1.3
 # What it adds to be an answer to the question just asked.
 ANSWER = 1.5
 # The nats by which a wording must beat every other meaning. More trades wrong commands for questions.
 LEAD = 1.5
 # A longer lead than this says no more.
-LONG_LEAD = 6.0
+LONG_LEAD = 10.0
 # When wordings compete: what a nat of surprise costs a command and talk, and what a judge's nat is worth.
 COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 1.5
 SHORTLIST = 4
 # A judge is asked only between these odds.
-HOPELESS, CERTAIN = -7.0, 6.0
+HOPELESS, CERTAIN = -4.0, 4.0
 JUDGE_LOST = -25.0
 
 _TALK = Reading("", "talk")
@@ -68,7 +77,7 @@ def is_open(matches: list[Match], vocabulary: Vocabulary) -> bool:
     ):
         return False
     lead = _lead(matches)
-    return lead < LONG_LEAD or _odds(matches[0], lead, vocabulary, SPELLER) < CERTAIN
+    return lead < LONG_LEAD / 2 or _odds(matches[0], lead, vocabulary, SPELLER) < CERTAIN
 
 
 def judged(match: Match, margin: float) -> Match:
@@ -84,7 +93,7 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
         return _TALK
     if best.meaning == TALK:
         return Reading(best.words, "talk") if best.words in vocabulary.openers else _TALK
-    if odds < OBEY or best.meaning is None:
+    if odds < (OBEY if " " in best.words else OBEY_ONE_WORD) or best.meaning is None:
         return Reading(best.words, "unclear")
     if lead < LEAD:
         return Reading(best.words, "ambiguous" if matches[1].meaning else "unclear")
@@ -92,7 +101,7 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
 
 
 def _fit(match: Match) -> float:
-    price = COMMAND_PRICE if match.meaning else TALK_PRICE
+    price = TALK_PRICE if match.meaning == TALK else COMMAND_PRICE
     return match.margin + JUDGE_SAY * match.judged - price * match.surprise
 
 
@@ -101,13 +110,16 @@ def _lead(matches: list[Match]) -> float:
 
 
 def _odds(match: Match, lead: float, vocabulary: Vocabulary, scales: Scales) -> float:
+    length = max(len(letters(match.words)), 1)
     return (
         scales.base
         + scales.margin * match.margin / (1 + match.blur)
-        + scales.blur * match.blur
-        + scales.length * math.sqrt(len(letters(match.words)))
-        + scales.surprise * match.surprise
+        + scales.call_margin * match.margin * vocabulary.opens_call(match.words)
+        + scales.length * math.sqrt(length)
         + scales.lead * lead
+        + scales.one_word * (" " not in match.words)
+        + (scales.blur + scales.blur_a_letter / length) * match.blur
+        + scales.surprise * match.surprise
         + scales.judged * match.judged
         + ANSWER * (match.words in vocabulary.answers)
     )
