@@ -63,13 +63,16 @@ def main() -> None:
     parser.add_argument("--commands", type=int, default=240, help="per scene")
     parser.add_argument("--minutes", type=int, default=10, help="of echo")
     parser.add_argument("--rounds", type=int, default=1, help="through the real talk")
+    parser.add_argument("--every", type=int, default=1, help="give a peer only every so many clips")
     options = parser.parse_args()
     for language in options.languages:
         print(f"\n{options.engine}, {language}")
         trials, peer = Trials(language, options.split, options.real), PEERS.get(options.engine)
         try:
             for label, figure in (
-                peers.score(peer(language), trials, options.commands) if peer else measure(trials, options)
+                peers.score(peer(language), trials, options.commands, options.every)
+                if peer
+                else measure(trials, options)
             ):
                 print(f"{label:<68}{figure}", flush=True)
         except ModelError as error:

@@ -33,14 +33,16 @@ def parakeet(language: str) -> Transcriber:
     return lambda samples: judge.weigh(samples, []).text
 
 
-def score(transcribe: Transcriber, trials: Trials, count: int) -> Iterator[Row]:
+def score(transcribe: Transcriber, trials: Trials, count: int, every: int) -> Iterator[Row]:
     groups = {"Calls 0.25 s before or after another voice": trials.calls(count // 3, trials.beside)}
     if trials.folder:
         groups["Real people's short phrases, as own phrases"] = trials.own_phrases()
         groups["Real people's stock words"] = trials.stock_words()
         groups["Real stock words, cut from sentences"] = trials.cut_words()
     for label, group in groups.items():
-        if outcomes := [_outcome(transcribe(trial.recording[CUT]).lower(), trial) for trial in group]:
+        if outcomes := [
+            _outcome(transcribe(trial.recording[CUT]).lower(), trial) for trial in list(group)[::every]
+        ]:
             yield label, shares(outcomes)
 
 

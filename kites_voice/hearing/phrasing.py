@@ -20,6 +20,8 @@ AFTER_ONE_WORD = 0.48
 AFTER_OPENER = 1.2
 # Decibels between two stretches that one speaker could have said. More ties calls to babble.
 SAME_SPEAKER = 10.0
+# The same for speech that is louder than the talk before it, as a player is over a television.
+OVER_TALK = 6.0
 # Seconds of further speech after which a call no longer waits for it to end.
 LONGEST_ENDING = 1.6
 # A guess this soon after talk is only asked about: the more that is said, the more scraps of it fit a phrase.
@@ -99,7 +101,8 @@ class Phraser:
 
     def _follows(self, held: Heard, stretch: Stretch) -> bool:
         soon = stretch.start - held.stretch.end <= self._longest_pause(held)
-        return soon and abs(stretch.peak - held.stretch.peak) <= SAME_SPEAKER
+        louder = OVER_TALK if held.reading == TALK else SAME_SPEAKER
+        return soon and -SAME_SPEAKER <= stretch.peak - held.stretch.peak <= louder
 
     def _continuation(self, held: Heard, heard: Heard) -> Heard | None:
         """Both as one utterance, or None if they are two."""

@@ -14,6 +14,8 @@ from kites_voice.hearing.voices import Join, VoiceMatcher
 
 # The log odds of another voice that make a break. Less hears more calls, and cuts more out of sentences.
 BREAK = -0.5
+# The same across a pause that ended a stretch. Less also parts the halves of a hesitant call.
+BREAK_AT_PAUSE = 0.5
 # A word or a guess needs this much more, since so many sentences hold one.
 SLIGHT_BREAK = 3.0
 # At these odds the words on either side are never one call.
@@ -47,7 +49,7 @@ class Spotter:
         return self._engine.read(0, len(samples) / RATE)
 
     def is_break(self, samples: Samples, join: Join) -> bool:
-        return self._matcher.changes(samples, [join])[0] > BREAK
+        return self._matcher.changes(samples, [join])[0] > BREAK_AT_PAUSE
 
     def turns(self, search: Search) -> list[Turn]:
         """All the speech, in order: the calls, and between them talk."""
