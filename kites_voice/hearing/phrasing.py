@@ -121,7 +121,9 @@ class Phraser:
             # "No, ... play red" is a no and a call; a call said twice is one call.
             first, second, both = map(self._meaning, (before, alone, together))
             return None if before.is_slight and first and first != second == both else whole
-        if alone.verdict == "phrase" or before.verdict == "talk":
+        if before.verdict == "talk" or is_call or (alone.verdict == "phrase" and together.verdict == "talk"):
+            return None
+        if alone.verdict == "phrase" and self._meaning(before) not in self.may_go_on:
             return None
         if self._opens_sentence(held, heard.stretch):
             return whole

@@ -8,6 +8,8 @@ import math
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
+import numpy as np
+
 from kites_voice.hearing.engine import Engine, Word
 from kites_voice.hearing.types import RATE, SAME_SENTENCE, Reading, Samples, Search, Turn
 from kites_voice.hearing.voices import Join, VoiceMatcher
@@ -22,6 +24,10 @@ SLIGHT_BREAK = 3.0
 SURE_BREAK = 4.0
 # The odds that a pause adds for each second, from none at this length.
 PAUSE_ODDS, EVEN_PAUSE = 5.0, 0.3
+# The odds that a step in loudness adds for each decibel beyond those of ordinary stress.
+STEP_ODDS, STRESS = 0.7, 4.0
+# Seconds on either side whose loudest syllables are compared.
+STEP_REACH, SYLLABLE = 0.7, 0.1
 # More breaks cost computing.
 MOST_BREAKS = 5
 # Seconds of sound kept on either side of a turn's letters.
@@ -80,22 +86,30 @@ class Spotter:
 
     def _breaks(self, search: Search, words: list[Word]) -> list[_Break]:
         joins = [(earlier.end, later.start) for earlier, later in pairwise(words)]
-        found = []
-        for number, ((end, start), odds) in enumerate(
-            zip(joins, self._matcher.changes(search.samples, joins), strict=True), 1
-        ):
+        changes, found = self._matcher.changes(search.samples, joins), []
+        for number, ((end, start), odds) in enumerate(zip(joins, changes, strict=True), 1):
             is_pause = start - end > SAME_SENTENCE + MARGIN and odds < SURE_BREAK
-            found.append(
-                _Break(
-                    number, math.inf if is_pause else odds + PAUSE_ODDS * (start - end - EVEN_PAUSE), is_pause
-                )
-            )
+            step = abs(_loudest(search.samples, end - STEP_REACH) - _loudest(search.samples, start))
+            odds += PAUSE_ODDS * (start - end - EVEN_PAUSE)
+            # A step alone never makes a break sure, since a shouted call may trail off.
+            odds = max(odds, min(odds + STEP_ODDS * (step - STRESS), SURE_BREAK))
+            found.append(_Break(number, math.inf if is_pause else odds, is_pause))
         likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[
             :MOST_BREAKS
         ]
         cut_off = search.headless and words[0].start < SAME_SENTENCE
         ends = [_Break(0, -math.inf if cut_off else math.inf), _Break(len(words), math.inf)]
         return sorted(likely + ends, key=lambda each: each.before)
+
+
+def _loudest(samples: Samples, start: float) -> float:
+    """In decibels, within reach from then on."""
+    part, size = (
+        samples[max(round(start * RATE), 0) : round((start + STEP_REACH) * RATE)],
+        round(SYLLABLE * RATE),
+    )
+    sums = np.pad(np.square(part, dtype=np.float64), size).cumsum()
+    return 10 * math.log10((sums[size:] - sums[:-size]).max() + 1e-12)
 
 
 def _overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:

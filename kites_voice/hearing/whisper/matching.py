@@ -1,6 +1,7 @@
 """Searches a grammar for the wordings whose letters fit the speller's chances best."""
 
 import math
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -123,7 +124,7 @@ def free_words(chances: Samples) -> list[Word]:
 def _tree(words: tuple[str, ...]) -> _Branch:
     root = _Branch()
     for word in words:
-        if spelt := _spelling(word):
+        for spelt in _spellings(word):
             branch = root
             for label in spelt:
                 branch = branch.onward.get(label) or branch.onward.setdefault(label, _Branch())
@@ -132,8 +133,10 @@ def _tree(words: tuple[str, ...]) -> _Branch:
 
 
 @lru_cache(8000)
-def _spelling(word: str) -> list[int]:
-    return labels(word) if can_spell(word) else []
+def _spellings(word: str) -> list[list[int]]:
+    """Also without the silent h of "uh", "yeah" and "ehm", which the speller seldom writes."""
+    ways = sorted({word, re.sub(r"(?<=[aeiou])h(?![aeiou])", "", word)})
+    return [labels(way) for way in ways if can_spell(way)]
 
 
 def _running_sums(chances: Samples) -> NDArray[np.float64]:

@@ -53,6 +53,7 @@ LEAD = 1.5
 LONG_LEAD = 10.0
 # When wordings compete: what a nat of surprise costs a command and talk, and what a judge's nat is worth.
 COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 1.5
+HIGHEST_PRICE = 5.0
 SHORTLIST = 4
 # A judge is asked only between these odds.
 HOPELESS, CERTAIN = -4.0, 4.0
@@ -102,7 +103,7 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
 
 def _fit(match: Match) -> float:
     price = TALK_PRICE if match.meaning == TALK else COMMAND_PRICE
-    return match.margin + JUDGE_SAY * match.judged - price * match.surprise
+    return match.margin + JUDGE_SAY * match.judged - min(price * match.surprise, HIGHEST_PRICE)
 
 
 def _lead(matches: list[Match]) -> float:
