@@ -19,14 +19,13 @@ WORDINGS = {
     "nl": ["ik speel {}", "ik leg {}", "ehm, speel {}", "speel {} alsjeblieft", "oké, speel {}"],
 }
 WARNINGS = {
-    "en": [
-        "red is nearly out!",
-        "hurry up!",
-        "watch the blue one!",
-        "I'll play yellow next",
-        "don't play orange",
-    ],
-    "nl": ["rood is bijna leeg!", "schiet op!", "let op blauw!", "ik speel straks geel", "speel geen oranje"],
+    "en": ["red is nearly out!", "hurry up!", "watch the blue one!"],
+    "nl": ["rood is bijna leeg!", "schiet op!", "let op blauw!"],
+}
+# Only before a call. Over one, these blend with it into "don't ... play red", which has to stay talk.
+ADVICE = {
+    "en": ["I'll play yellow next", "don't play orange"],
+    "nl": ["ik speel straks geel", "speel geen oranje"],
 }
 HABITS = ["plain", "warned", "hesitant", "talked over"]
 
@@ -54,7 +53,8 @@ class Talkers:
         if habit == "plain":
             return call
         other = self._dice.choice([each for each in voices if each != voice])
-        warning = self._say(self._dice.choice(WARNINGS[self._language]), other)
+        remarks = WARNINGS[self._language] + ADVICE[self._language] * (habit == "warned")
+        warning = self._say(self._dice.choice(remarks), other)
         if habit == "warned":
             return _mixed((0, warning), (0.25, call))
         return _mixed((0, warning * call.std() / warning.std() / 2), (-0.7 * len(warning) / RATE, call))

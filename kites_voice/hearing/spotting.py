@@ -77,12 +77,20 @@ class Spotter:
             if any(_overlap(span, other) and readings[other].verdict == "phrase" for other in readings):
                 continue
             reading = self._engine.read(*_with_margins(words, *span, seconds))
-            if not reading.is_slight or min(first.odds, last.odds) > BREAK + SLIGHT_BREAK:
+            if reading.is_slight and min(first.odds, last.odds) <= BREAK + SLIGHT_BREAK:
+                continue
+            if last.odds > SURE_BREAK or not self._goes_on(reading, words, span, seconds):
                 readings[span] = reading
         return [
             Turn(words[a].start, words[b - 1].end, readings.get((a, b), _TALK))
             for a, b in _chosen(readings, breaks)
         ]
+
+    def _goes_on(self, reading: Reading, words: list[Word], span: tuple[int, int], seconds: float) -> bool:
+        """Whether the next word or two still belong to a phrase, which may then be only half a card."""
+        ends = range(span[1] + 1, min(span[1] + 2, len(words)) + 1) if reading.verdict == "phrase" else ()
+        longer = (self._engine.read(*_with_margins(words, span[0], end, seconds)) for end in ends)
+        return any(each.verdict != "talk" and each.words.startswith(f"{reading.words} ") for each in longer)
 
     def _breaks(self, search: Search, words: list[Word]) -> list[_Break]:
         joins = [(earlier.end, later.start) for earlier, later in pairwise(words)]

@@ -63,6 +63,10 @@ class Vocabulary:
         state = walk(self.wordings, words.split())
         return None if state is None else self.wordings.meaning(state) or None
 
+    def has_call_word(self, words: str) -> bool:
+        """Anywhere, and in any form that begins alike: "I'm playing"."""
+        return any(f" {call_word}" in f" {words}" for call_word in self.call_words)
+
     def opens_call(self, words: str) -> bool:
         return any(f"{words} ".startswith(f"{call_word} ") for call_word in self.call_words)
 

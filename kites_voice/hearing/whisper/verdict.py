@@ -53,6 +53,7 @@ LEAD = 1.5
 LONG_LEAD = 10.0
 # When wordings compete: what a nat of surprise costs a command and talk, and what a judge's nat is worth.
 COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 1.5
+# The most that surprise costs a wording that was spelt to the letter.
 HIGHEST_PRICE = 5.0
 SHORTLIST = 4
 # A judge is asked only between these odds.
@@ -66,7 +67,7 @@ def shortlist(matches: list[Match], vocabulary: Vocabulary) -> list[Match]:
     """The best wording of the best few meanings. Half a call competes, or it would be bent into a whole."""
     best: dict[str | None, Match] = {}
     for match in sorted(matches, key=lambda match: -_fit(match)):
-        if match.meaning is not None or vocabulary.opens_call(match.words):
+        if match.meaning is not None or vocabulary.has_call_word(match.words):
             best.setdefault(match.meaning, match)
     return list(best.values())[:SHORTLIST]
 
@@ -103,7 +104,7 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
 
 def _fit(match: Match) -> float:
     price = TALK_PRICE if match.meaning == TALK else COMMAND_PRICE
-    return match.margin + JUDGE_SAY * match.judged - min(price * match.surprise, HIGHEST_PRICE)
+    return match.margin + JUDGE_SAY * match.judged - min(price * match.surprise, HIGHEST_PRICE - match.margin)
 
 
 def _lead(matches: list[Match]) -> float:
