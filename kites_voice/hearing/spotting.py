@@ -32,6 +32,8 @@ STEP_REACH, SYLLABLE = 0.7, 0.1
 MOST_BREAKS = 5
 # Seconds of sound kept on either side of a turn's letters.
 MARGIN = 0.14
+# The same before the first word and after the last. What lies beyond is murmur, and would blur the reading.
+EDGE = 0.55
 LONGEST_CALL = 4.5
 
 _TALK = Reading("", "talk")
@@ -139,6 +141,6 @@ def _with_margins(words: list[Word], first: int, last: int, seconds: float) -> t
     """Up to halfway to the neighbouring words."""
     start, end = words[first].start, words[last - 1].end
     return (
-        max(start - MARGIN, (words[first - 1].end + start) / 2) if first else 0.0,
-        min(end + MARGIN, (words[last].start + end) / 2) if last < len(words) else seconds,
+        max(start - MARGIN, (words[first - 1].end + start) / 2) if first else max(start - EDGE, 0),
+        min(end + MARGIN, (words[last].start + end) / 2) if last < len(words) else min(end + EDGE, seconds),
     )

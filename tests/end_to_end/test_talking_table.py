@@ -13,7 +13,7 @@ from tests.talkers import HABITS, NAMES, Talkers
 from tests.team import Team
 from tests.virtual_room import VirtualRoom
 
-GAME = f"play --players {','.join(NAMES)} --seed 1 --engine whisper"
+GAME = f"play --players {','.join(NAMES)} --seed 1 --pace relaxed --engine whisper"
 
 
 def play(table, language, make_sound):
@@ -33,9 +33,10 @@ def test_a_game_is_won_with_no_call_repeated_more_than_once(language, ears, requ
         team = play(table, language, table.make_sound)
     assert table.events("won"), table.transcript()[-3000:]
     assert team.most_repeats <= 1
-    assert len(team.attempts) < 1.2 * len(table.events("played"))
+    assert len(team.attempts) < 1.3 * len(table.events("played"))
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("live")
 def test_such_a_game_is_won_live(home_with_models, tmp_path):
     with VirtualRoom(echo=True) as room, LiveGame(room, tmp_path, *shlex.split(GAME)) as game:

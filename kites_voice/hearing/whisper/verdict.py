@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from kites_voice.hearing.grammar import TALK
 from kites_voice.hearing.letters import letters
@@ -31,7 +32,7 @@ class Scales:
 
 
 SPELLER = Scales(
-    -7.0, 2.45, 3.8, 0.26, one_word=2.0, call_margin=0.17, blur=-0.33, blur_a_letter=-0.84, surprise=-0.17
+    -7.0, 2.45, 3.8, 0.26, one_word=2.0, call_margin=0.3, blur=-0.33, blur_a_letter=-0.84, surprise=-0.17
 )
 WITH_JUDGE = Scales(
     -12.0, 1.95, 4.75, 0.36, one_word=4.9, call_margin=0.17, blur_a_letter=-2.1, surprise=-0.09, judged=0.4
@@ -55,6 +56,8 @@ LONG_LEAD = 10.0
 COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 1.5
 # The most that surprise costs a wording that was spelt to the letter.
 HIGHEST_PRICE = 5.0
+# The share of its surprise that is left to a plain phrase with words round it: "pause, please".
+PADDED = 0.4
 SHORTLIST = 4
 # A judge is asked only between these odds.
 HOPELESS, CERTAIN = -4.0, 4.0
@@ -111,6 +114,12 @@ def _lead(matches: list[Match]) -> float:
     return min(_fit(matches[0]) - _fit(matches[1]), LONG_LEAD) if matches[1:] else LONG_LEAD
 
 
+def _holds_plain_phrase(match: Match, vocabulary: Vocabulary) -> bool:
+    words = match.words.split()
+    parts = (" ".join(words[first:last]) for first, last in combinations(range(len(words) + 1), 2))
+    return any(vocabulary.phrases.get(part, TALK) == match.meaning != TALK for part in parts)
+
+
 def _odds(match: Match, lead: float, vocabulary: Vocabulary, scales: Scales) -> float:
     length = max(len(letters(match.words)), 1)
     return (
@@ -121,7 +130,7 @@ def _odds(match: Match, lead: float, vocabulary: Vocabulary, scales: Scales) -> 
         + scales.lead * lead
         + scales.one_word * (" " not in match.words)
         + (scales.blur + scales.blur_a_letter / length) * match.blur
-        + scales.surprise * match.surprise
+        + scales.surprise * match.surprise * (PADDED if _holds_plain_phrase(match, vocabulary) else 1)
         + scales.judged * match.judged
         + ANSWER * (match.words in vocabulary.answers)
     )
