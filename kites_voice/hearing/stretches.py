@@ -110,8 +110,11 @@ class StretchFinder:
         lull, background = totals[len(totals) // 10], totals[len(totals) // 4]
         threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
         loud = len(frames) - self._fresh + np.flatnonzero(levels >= min(threshold, peak))
-        breaks = np.flatnonzero(np.diff(loud) > END_FRAMES)
-        first, last = loud[breaks[-1] + 1 if len(breaks) else 0], loud[-1]
+        # As the background rises, a pause can come to light after the peak. What lies before it has ended.
+        at_peak = len(frames) - self._fresh + np.flatnonzero(levels >= peak)[-1]
+        runs = np.split(loud, np.flatnonzero(np.diff(loud) > END_FRAMES) + 1)
+        loud = next(run for run in runs if run[-1] >= at_peak) if self.speech else runs[-1]
+        first, last = loud[0], loud[-1]
 
         self.sound = self.speech = None
         if last - first >= 2 and peak >= lull + PROMINENCE:
@@ -119,7 +122,7 @@ class StretchFinder:
             headless = bool(last - first >= MAX_FRAMES)
             self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept), headless)
             voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + REACH])
-            clear = sum(frames[n].level > frames[n].total - ECHO_AROUND for n in loud[loud >= first])
+            clear = sum(frames[n].level > frames[n].total - ECHO_AROUND for n in loud)
             if voiced >= 2 and clear >= 3:
                 self.speech = self.sound
         quiet = len(frames) - 1 - last

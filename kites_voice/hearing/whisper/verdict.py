@@ -56,8 +56,8 @@ LONG_LEAD = 10.0
 COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 1.5
 # The most that surprise costs a wording that was spelt to the letter.
 HIGHEST_PRICE = 5.0
-# The share of its surprise that is left to a plain phrase with words round it: "pause, please".
-PADDED = 0.4
+# The share of its surprise that is left to a plain phrase in a short wording: "pause, please".
+PADDED, PADDED_WORDS = 0.4, 3
 SHORTLIST = 4
 # A judge is asked only between these odds.
 HOPELESS, CERTAIN = -4.0, 4.0
@@ -117,7 +117,8 @@ def _lead(matches: list[Match]) -> float:
 def _holds_plain_phrase(match: Match, vocabulary: Vocabulary) -> bool:
     words = match.words.split()
     parts = (" ".join(words[first:last]) for first, last in combinations(range(len(words) + 1), 2))
-    return any(vocabulary.phrases.get(part, TALK) == match.meaning != TALK for part in parts)
+    meanings = {vocabulary.phrases[part] for part in parts if part in vocabulary.phrases}
+    return len(words) <= PADDED_WORDS and match.meaning in meanings
 
 
 def _odds(match: Match, lead: float, vocabulary: Vocabulary, scales: Scales) -> float:
