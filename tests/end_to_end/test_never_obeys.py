@@ -18,6 +18,8 @@ from tests.speech import say
 TALK = Path(__file__).parents[2] / "benchmarks" / "hearing" / "talk-en.txt"
 ECHO_DELAY = RATE // 12
 
+pytestmark = pytest.mark.slow
+
 
 def commands_in(listener, microphone, loudspeaker):
     microphone = (microphone + np.random.default_rng(0).normal(0, 0.0003, len(microphone))).astype(np.float32)

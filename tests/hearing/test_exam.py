@@ -97,13 +97,13 @@ def test_lacking_a_menu_word_is_a_fail_but_does_not_stop_an_offline_player(choos
 
 
 @cache
-def english_clips():
-    talk = load_language("en").exam["talk"][-26:]
+def english_clips(remarks=26):
+    talk = load_language("en").exam["talk"][-remarks:]
     return {text: say(text, "en") for text in [*talk, *WORDS.phrases]}
 
 
 def test_the_small_engine_can_pass(english):
-    result = sit(english, WORDS, english_clips)
+    result = sit(english, WORDS, lambda: english_clips(remarks=50))
     assert result.grade == "passed", result.reason
 
 
