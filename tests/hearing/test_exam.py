@@ -13,6 +13,7 @@ from kites_voice.hearing.models.exam import FEWEST_CLIPS, Paper, sit
 from kites_voice.hearing.models.notes import Notes
 from kites_voice.language import Phrasebook, load_language
 from kites_voice.session.exam import exam_clips, exam_texts
+from kites_voice.session.vocabulary import game_vocabulary
 from tests.hearing.scenes import WORDS
 from tests.speech import korean_model, say, whisper_model
 
@@ -103,7 +104,8 @@ def english_clips(remarks=26):
 
 
 def test_the_small_engine_can_pass(english):
-    result = sit(english, WORDS, lambda: english_clips(remarks=50))
+    words = replace(WORDS, grammar=game_vocabulary(load_language("en")).grammar)
+    result = sit(english, words, lambda: english_clips(remarks=50))
     assert result.grade == "passed", result.reason
 
 
