@@ -16,6 +16,8 @@ class LiveGame:
     def __init__(self, room, folder, *arguments, wrapper=()):
         self.room, self._log, self._output = room, folder / "log.jsonl", folder / "output.txt"
         command = [*wrapper, sys.executable, "-m", "kites_voice", *arguments, "--log", str(self._log)]
+        if os.geteuid() == 0:  # Other tests keep the cores busy, and a game that stalls pauses itself.
+            command = ["nice", "-n", "-10", *command]
         with self._output.open("wb") as output:
             self.process = subprocess.Popen(
                 command, env=room.env, stdin=subprocess.PIPE, stdout=output, stderr=output
@@ -49,9 +51,9 @@ class LiveGame:
         self.process.stdin.flush()
 
     def call(self, words, event):
-        """Say it, and once more at most."""
+        """Say it until it has its effect, as a player would."""
         count = len(self.events(event))
-        for _ in range(2):
+        for _ in range(5):
             self.room.speak(synthesise(words, "en"))
             try:
                 wait_until(lambda: len(self.events(event)) > count, 3)

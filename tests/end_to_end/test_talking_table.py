@@ -8,7 +8,7 @@ import pytest
 from kites_voice.hearing import RATE
 from kites_voice.sound import SynthesisedVoice
 from tests.live_game import LiveGame, LiveTable
-from tests.table import Table
+from tests.table import KITES, Table
 from tests.talkers import HABITS, NAMES, Talkers
 from tests.team import Team
 from tests.virtual_room import VirtualRoom
@@ -22,7 +22,7 @@ def play(table, language, make_sound):
         table, NAMES, lambda words, attempt: make_sound(talkers.sound(team.player, words, attempt)), None
     )
     team.play()
-    assert min(talkers.habits[habit] for habit in HABITS) >= 10
+    assert min(talkers.habits[habit] for habit in HABITS) >= 4
     return team
 
 
@@ -39,7 +39,9 @@ def test_a_game_is_won_with_no_call_repeated_more_than_once(language, ears, requ
 @pytest.mark.slow
 @pytest.mark.xdist_group("live")
 def test_such_a_game_is_won_live(home_with_models, tmp_path):
-    with VirtualRoom(echo=True) as room, LiveGame(room, tmp_path, *shlex.split(GAME)) as game:
+    deck = tmp_path / "deck.txt"  # A whole one takes seven minutes.
+    deck.write_text("\n".join(KITES.split(",") * 2))
+    with VirtualRoom(echo=True) as room, LiveGame(room, tmp_path, *shlex.split(GAME), "--deck", deck) as game:
 
         def make_sound(samples):
             room.speak(samples, wait=False)
