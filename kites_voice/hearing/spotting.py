@@ -18,7 +18,7 @@ from kites_voice.hearing.voices import Join, VoiceMatcher
 BREAK = -0.5
 # The same across a pause that ended a stretch. Less also parts the halves of a hesitant call.
 BREAK_AT_PAUSE = 0.5
-# A word or a guess needs this much more, since so many sentences hold one.
+# A word or a guess needs this much more, since so many sentences hold one. So does part of known talk.
 SLIGHT_BREAK = 3.0
 # At these odds the words on either side are never one call.
 SURE_BREAK = 4.0
@@ -79,7 +79,8 @@ class Spotter:
             if any(_overlap(span, other) and readings[other].verdict == "phrase" for other in readings):
                 continue
             reading = self._engine.read(*_with_margins(words, *span, seconds))
-            if reading.is_slight and min(first.odds, last.odds) <= BREAK + SLIGHT_BREAK:
+            in_talk = any(_overlap(span, other) and readings[other].known_talk for other in readings)
+            if (reading.is_slight or in_talk) and min(first.odds, last.odds) <= BREAK + SLIGHT_BREAK:
                 continue
             if last.odds > SURE_BREAK or not self._goes_on(reading, words, span, seconds):
                 readings[span] = reading

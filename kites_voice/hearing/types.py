@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -79,6 +79,8 @@ class Reading:
     verdict: Verdict
     guessed: bool = False
     """The phrase fits best, but was not heard to the letter."""
+    known_talk: bool = field(default=False, compare=False)
+    """It is clearly a sentence that the grammar knows for talk, such as "don't play red"."""
 
     @property
     def is_slight(self) -> bool:

@@ -97,7 +97,9 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
     if odds < ASK:
         return _TALK
     if best.meaning == TALK:
-        return Reading(best.words, "talk") if best.words in vocabulary.openers else _TALK
+        return Reading(
+            best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > CERTAIN
+        )
     if odds < (OBEY if " " in best.words else OBEY_ONE_WORD) or best.meaning is None:
         return Reading(best.words, "unclear")
     if lead < LEAD:
