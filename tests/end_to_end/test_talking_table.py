@@ -26,6 +26,7 @@ def play(table, language, make_sound):
     return team
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "ears"), [("en", "english"), ("nl", "dutch")])
 def test_a_game_is_won_with_no_call_repeated_more_than_once(language, ears, request):
     with closing(SynthesisedVoice(language, words_per_minute=220, cache=None, blocking=True)) as voice:

@@ -217,7 +217,7 @@ def test_the_small_engine_plays_during_the_download_and_hands_over_after_the_gam
     obeys(table, "play red blue", "played")
     assert table.host.engine == "whisper"
     small = table.ears.recogniser.pid
-    table.type("we won")
+    obeys(table, "we won", "won")
     wait(table, lambda: told(table, READY))
     assert table.host.engine == "parakeet" and not psutil.pid_exists(small)
     assert (told(table, FETCHING), table.events("fault")) == (1, [])

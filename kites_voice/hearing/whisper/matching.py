@@ -27,6 +27,8 @@ LOST, LOST_PER_LETTER, ALL_LOST = 15.0, 1.2, 42.0
 # How much a beginning is held back by the choices that it took. With none, fillers crowd out the calls.
 WARINESS = 0.6
 TREES_KEPT = 400
+# Words that sound like commoner ones, and how the speller writes them.
+AS_HEARD = {"won": ("one", "on"), "two": ("to",), "four": ("for",), "eight": ("ate",)}
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ def _tree(words: tuple[str, ...]) -> _Branch:
 @lru_cache(8000)
 def _spellings(word: str) -> list[list[int]]:
     """Also without the silent h of "uh", "yeah" and "ehm", which the speller seldom writes."""
-    ways = sorted({word, re.sub(r"(?<=[aeiou])h(?![aeiou])", "", word)})
+    ways = sorted({word, *AS_HEARD.get(word, ()), re.sub(r"(?<=[aeiou])h(?![aeiou])", "", word)})
     return [labels(way) for way in ways if can_spell(way)]
 
 
