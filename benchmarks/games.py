@@ -23,7 +23,7 @@ NAMES = ["Anna", "Ben", "Cas", "Dana", "Eva", "Finn"]
 FIRST_DEAL = 10_000
 """The bots and prompts were tuned on lower seeds."""
 
-# The recogniser in a room, from docs/performance.md: seconds to its answer, and its shares of errors.
+# A recogniser for players who speak one at a time: seconds to its answer, and its shares of errors.
 DELAY, WAIT_FOR_MORE, REFUSED, WRONG = 0.31, 1.05, 0.009, 0.009
 SECONDS_PER_WORD = 0.33
 """180 words a minute."""

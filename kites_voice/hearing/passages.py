@@ -87,7 +87,8 @@ class Reader:
         heard: list[Heard] = []
         if passage.stretch.end > self.taken:
             stretch, answer = self._search(passage)
-            heard = _as_heard(stretch, self._result(answer) or [Turn(0, math.inf, TALK)])
+            turns = self._result(answer)
+            heard = _as_heard(stretch, turns or [Turn(0, math.inf, TALK)])
         self._waiting.popleft()
         if passage.until < math.inf:
             self._searched = passage.until
