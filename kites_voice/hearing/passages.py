@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from kites_voice.hearing.recogniser import Recogniser
 from kites_voice.hearing.stretches import Stretch
-from kites_voice.hearing.types import Reading, Search, Turn, Vocabulary
+from kites_voice.hearing.types import NO_CALL, Reading, Search, Turn, Vocabulary
 
 # Seconds between looks into speech that does not end. More costs less computing, and answers later.
 LOOK_EVERY = 0.5
@@ -22,8 +22,6 @@ SLACK = 0.2
 FRINGE = 0.35
 # Passages that may wait for a slow recogniser; older ones are dropped.
 BACKLOG = 4
-
-TALK = Reading("", "talk")
 
 T = TypeVar("T")
 
@@ -88,7 +86,7 @@ class Reader:
         if passage.stretch.end > self.taken:
             stretch, answer = self._search(passage)
             turns = self._result(answer)
-            heard = _as_heard(stretch, turns or [Turn(0, math.inf, TALK)])
+            heard = _as_heard(stretch, turns or [Turn(0, math.inf, NO_CALL)])
         self._waiting.popleft()
         if passage.until < math.inf:
             self._searched = passage.until
@@ -101,11 +99,11 @@ class Reader:
     def read(self, stretch: Stretch) -> Reading:
         """As one utterance."""
         if stretch.headless:
-            return TALK
+            return NO_CALL
         answer = self._ask(
             stretch, lambda: self._recogniser.read(stretch.samples, self.vocabulary, live=self._live)
         )
-        return self._result(answer) or TALK
+        return self._result(answer) or NO_CALL
 
     def is_break(self, earlier: Stretch, later: Stretch) -> bool:
         whole, pause = earlier.joined(later)

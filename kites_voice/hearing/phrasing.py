@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Collection
 from dataclasses import replace
 
-from kites_voice.hearing.passages import TALK, Heard, Reader, StillReadingError
+from kites_voice.hearing.passages import Heard, Reader, StillReadingError
 from kites_voice.hearing.stretches import Stretch
-from kites_voice.hearing.types import SAME_SENTENCE, Event, Hesitation, Reading, Utterance
+from kites_voice.hearing.types import NO_CALL, SAME_SENTENCE, Event, Hesitation, Reading, Utterance
 
 # The longest pause inside a hesitant call. Longer delays every call that might go on.
 HESITATION = 0.95
@@ -71,7 +71,7 @@ class Phraser:
                 self._release()
         elif sound.end - sound.start > LONGEST_ENDING and held.reading.verdict != "talk":
             if self._opens_sentence(held, sound) and not self._reader.is_break(held.stretch, _opening(sound)):
-                self._held = Heard(held.stretch, TALK)
+                self._held = Heard(held.stretch, NO_CALL)
             else:
                 self._release()
 
@@ -93,7 +93,7 @@ class Phraser:
         held = self._held
         if held and self._follows(held, heard.stretch) and (whole := self._continuation(held, heard)):
             self._hold(whole)
-        elif held and heard.stretch.peak < held.stretch.peak - SAME_SPEAKER and heard.reading == TALK:
+        elif held and heard.stretch.peak < held.stretch.peak - SAME_SPEAKER and heard.reading == NO_CALL:
             return  # Murmur in the pause of a hesitant call must not end it.
         else:
             self._release()
@@ -101,7 +101,7 @@ class Phraser:
 
     def _follows(self, held: Heard, stretch: Stretch) -> bool:
         soon = stretch.start - held.stretch.end <= self._longest_pause(held)
-        louder = OVER_TALK if held.reading == TALK else SAME_SPEAKER
+        louder = OVER_TALK if held.reading == NO_CALL else SAME_SPEAKER
         return soon and -SAME_SPEAKER <= stretch.peak - held.stretch.peak <= louder
 
     def _continuation(self, held: Heard, heard: Heard) -> Heard | None:
@@ -154,7 +154,7 @@ class Phraser:
         if self._held:
             stretch, reading = self._held.stretch, self._held.reading
             if reading.verdict == "phrase" and not self._meaning(reading):
-                reading = TALK  # The vocabulary changed meanwhile.
+                reading = NO_CALL  # The vocabulary changed meanwhile.
             if reading.verdict == "talk":
                 self._talk = stretch
             elif reading.guessed and self._is_amid_talk(stretch):

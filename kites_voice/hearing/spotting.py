@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from kites_voice.hearing.engine import Engine, Word
-from kites_voice.hearing.types import RATE, SAME_SENTENCE, Reading, Samples, Search, Turn
+from kites_voice.hearing.types import NO_CALL, RATE, SAME_SENTENCE, Reading, Samples, Search, Turn
 from kites_voice.hearing.voices import Join, VoiceMatcher
 
 # The log odds of another voice that make a break. Less hears more calls, and cuts more out of sentences.
@@ -35,8 +35,6 @@ MARGIN = 0.14
 # The same before the first word and after the last. What lies beyond is murmur, and would blur the reading.
 EDGE = 0.55
 LONGEST_CALL = 4.5
-
-_TALK = Reading("", "talk")
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ class Spotter:
             if last.odds > SURE_BREAK or not self._goes_on(reading, words, span, seconds):
                 readings[span] = reading
         return [
-            Turn(words[a].start, words[b - 1].end, readings.get((a, b), _TALK))
+            Turn(words[a].start, words[b - 1].end, readings.get((a, b), NO_CALL))
             for a, b in _chosen(readings, breaks)
         ]
 

@@ -88,6 +88,9 @@ class Reading:
         return self.guessed or " " not in self.words
 
 
+NO_CALL = Reading("", "talk")
+
+
 @dataclass(frozen=True)
 class Search:
     """Speech to look for calls in. Times are seconds into the samples."""

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from kites_voice.hearing.grammar import TALK
 from kites_voice.hearing.letters import letters
-from kites_voice.hearing.types import Reading, Vocabulary
+from kites_voice.hearing.types import NO_CALL, Reading, Vocabulary
 from kites_voice.hearing.whisper.matching import Match
 
 
@@ -63,8 +63,6 @@ SHORTLIST = 4
 HOPELESS, CERTAIN = -4.0, 4.0
 JUDGE_LOST = -25.0
 
-_TALK = Reading("", "talk")
-
 
 def shortlist(matches: list[Match], vocabulary: Vocabulary) -> list[Match]:
     """The best wording of the best few meanings. Half a call competes, or it would be bent into a whole."""
@@ -91,11 +89,11 @@ def judged(match: Match, margin: float) -> Match:
 
 def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Reading:
     if not (matches := shortlist(matches, vocabulary)):
-        return _TALK
+        return NO_CALL
     best, lead = matches[0], _lead(matches)
     odds = _odds(best, lead, vocabulary, scales)
     if odds < ASK:
-        return _TALK
+        return NO_CALL
     if best.meaning == TALK:
         return Reading(
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > CERTAIN
@@ -118,9 +116,11 @@ def _lead(matches: list[Match]) -> float:
 
 def _holds_plain_phrase(match: Match, vocabulary: Vocabulary) -> bool:
     words = match.words.split()
+    if len(words) > PADDED_WORDS:
+        return False
     parts = (" ".join(words[first:last]) for first, last in combinations(range(len(words) + 1), 2))
     meanings = {vocabulary.phrases[part] for part in parts if part in vocabulary.phrases}
-    return len(words) <= PADDED_WORDS and match.meaning in meanings
+    return match.meaning in meanings
 
 
 def _odds(match: Match, lead: float, vocabulary: Vocabulary, scales: Scales) -> float:
