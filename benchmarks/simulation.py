@@ -11,6 +11,7 @@ import numpy as np
 
 from kites_voice.language import load_language
 from kites_voice.modes.game.cards.teammates import NO_TIME_TO_LISTEN
+from kites_voice.modes.game.silence.switch import DWELL
 from kites_voice.modes.game.timeline import LONGEST_WAIT
 from kites_voice.session.room import Moment
 from kites_voice.sound import RATE
@@ -125,7 +126,7 @@ class QuickTable(Table):
     def _idle_steps(self):
         timeline, mode = self.timeline, self.evening.mode
         touched = any(each.happenings for each in self.earpieces.values())
-        if touched or timeline.holds or mode.cards.prompt_is_due:
+        if touched or timeline.paused or mode.cards.prompt_is_due:
             return 0
         moments = [
             *(each.next_act for each in self.players),
@@ -133,6 +134,8 @@ class QuickTable(Table):
             *self._moments_of(mode.cards),
         ]
         moments.append(self.now + mode.prompter.stalls._wait_for() - mode.prompter.stalls._waited)
+        if (switch := mode.prompter.switch).stepping and not self.speaker.announcer.busy:
+            moments.append(switch._quiet_since + DWELL * bool(switch._said))
         waits = [LONGEST_LEAP, *(moment - self.now for moment in moments), *map(_talks_on, self._stations)]
         limits = [
             0,

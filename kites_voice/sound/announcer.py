@@ -49,6 +49,11 @@ class _Piece:
 _SILENCE = np.zeros(LONG_GAP, np.float32)
 
 
+def _faded(samples: Samples) -> Samples:
+    tail = samples[:FADE]
+    return (tail.T * np.linspace(1, 0, len(tail), dtype=np.float32)).T
+
+
 class Announcer:
     def __init__(self, voice: Voice) -> None:
         self.voice = voice
@@ -78,9 +83,19 @@ class Announcer:
     def mid_sentence(self) -> bool:
         return self.audible and self._piece is not None and self._piece.in_sentence
 
-    def make_way(self, frames: int) -> None:
-        """For a tone. A fragment under way goes on, since a gap in it could lose a card's name."""
-        self._way = frames if self.audible else 0
+    @property
+    def mid_clause(self) -> bool:
+        return self.audible and self._piece is not None and self._piece.kind == "speech"
+
+    def make_way(self, frames: int) -> int:
+        """Returns the frames until a tone may begin. A clause under way goes on from where it stopped."""
+        fade = FADE * self.mid_clause
+        self._way = (fade + frames) * self.audible
+        if self._piece and fade:
+            rest, fading = self._piece.samples, _faded(self._piece.samples)
+            parts = (fading, np.zeros(self._way - len(fading), np.float32), rest[:FADE] - fading, rest[FADE:])
+            self._piece.samples = np.concatenate(parts)
+        return fade
 
     def say(self, line: Line) -> None:
         """When too many lines wait, the oldest of the least urgent is dropped."""
@@ -134,8 +149,7 @@ class Announcer:
     def _cut(self) -> None:
         self._current = None
         if self._piece:
-            tail = self._piece.samples[:FADE]
-            self._piece.samples = (tail.T * np.linspace(1, 0, len(tail), dtype=np.float32)).T
+            self._piece.samples = _faded(self._piece.samples)
 
     def _yields(self) -> bool:
         current = self._current

@@ -55,7 +55,7 @@ class Mixer:
         if not (speaking or self._sounds):
             return out
         for start, sound in self._sounds:
-            part = sound[max(begin - start, 0) : end - start]
+            part = sound[max(begin - start, 0) : max(end - start, 0)]
             offset = max(start - begin, 0)
             out[offset : offset + len(part)] += part * np.float32(self.volumes.tones)
         self._sounds = [(start, sound) for start, sound in self._sounds if start + len(sound) > end]
@@ -70,8 +70,7 @@ class Mixer:
             if due > begin + done:
                 announcer.add_to(out[done : due - begin], volumes.voice, volumes.tones)
                 done = due - begin
-            if pulse := self._alarm.take(begin + done, mid_sentence=announcer.mid_sentence):
-                self._sounds.append((begin + done, pulse.samples))
-                if pulse.holds_speech:
-                    announcer.make_way(len(pulse.samples))
+            pulse = self._alarm.take(begin + done, announcer.mid_sentence, announcer.mid_clause)
+            if pulse and volumes.tones:
+                self._sounds.append((begin + done + announcer.make_way(pulse.silence), pulse.samples))
         announcer.add_to(out[done:], volumes.voice, volumes.tones)

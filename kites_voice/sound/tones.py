@@ -55,8 +55,8 @@ def example(colour: str, level: int) -> Samples:
 @dataclass(frozen=True)
 class Pulse:
     samples: Samples
-    holds_speech: bool
-    """The last level's repeats come too fast for that."""
+    silence: int
+    """Frames for which the voice keeps quiet."""
 
 
 class Alarm:
@@ -80,15 +80,15 @@ class Alarm:
     def next_at(self) -> int | None:
         return max(min(self._due.values()), self._not_before) if self._due else None
 
-    def take(self, now: int, *, mid_sentence: bool) -> Pulse | None:
-        """At `next_at`. Only news and the last level are worth sounding over words."""
+    def take(self, now: int, mid_sentence: bool, mid_clause: bool) -> Pulse | None:
+        """At `next_at`. News stops the voice. The last level lets a clause end, the others a sentence."""
         due = [timer for timer in sorted(self._due, key=self._due.__getitem__) if self._due[timer] <= now]
         for timer in due:
-            is_news, is_last = timer in self._news, timer[1] == LAST_LEVEL
-            if is_news or is_last or not mid_sentence:
+            if timer in self._news or not (mid_clause if timer[1] == LAST_LEVEL else mid_sentence):
                 self._news.discard(timer)
                 self._not_before = now + STAGGER
                 self._due[timer] = now + frames_in(PERIOD_SECONDS[timer[1]])
-                return Pulse(pulse(*timer), holds_speech=is_news or not is_last)
+                samples = pulse(*timer)
+                return Pulse(samples, STAGGER + len(samples) if self._news & {*due} else len(samples))
         self._not_before = now + LOOK_AGAIN
         return None

@@ -14,12 +14,13 @@ from tests.table import KITES, Table
 DECK = f"{KITES}, red, blue, red yellow, orange, purple, yellow"
 
 
-def test_leaping_over_idle_time_and_mixing_no_sound_change_no_moment_of_a_game():
+@pytest.mark.parametrize("deck", [DECK, f"{KITES}, airplane, crossed lines, red, storm, blue, crossed lines"])
+def test_leaping_over_idle_time_and_mixing_no_sound_change_no_moment_of_a_game(deck):
     def log_of(kind, voice):
         def ears(evening, recogniser):
             return ModelledEars(evening, dice=Random(1), errors=Errors(asked=0.1, missed=0.1))
 
-        table = kind("play --players Anna,Ben,Cas --bots 1 --pace classic", DECK, voice=voice, ears=ears)
+        table = kind("play --players Anna,Ben,Cas --bots 1 --pace classic", deck, voice=voice, ears=ears)
         table.players = [Listeners(table, 1)]
         table.players[0].play()
         return table.log + [json.loads(line) for line in table._stream.getvalue().splitlines()]

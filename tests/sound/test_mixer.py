@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 import soxr
 
+from benchmarks.players import game_voice
 from kites_voice.hearing.signal.silero import Silero
 from kites_voice.sound import CUES, RATE, TONES, Announcer, Line, Mixer, Priority, Volumes, named_sound
+from tests.table import KITES, Table
 
 
 class NoiseVoice:
@@ -126,17 +128,23 @@ def test_no_sound_passes_for_a_voice(name):
     assert max(detector.chance(samples[n : n + 512]) for n in range(0, len(samples) - 512, 512)) < 0.5
 
 
-def voice_and_tones(urgent, clauses):
-    """Whether each sounds, frame by frame. The tones are found by turning the voice down."""
+def voice_and_tones(urgent, clauses, after=0.0):
+    """Each by itself. The alarm is raised `after` so many seconds."""
 
     def heard(volumes):
         mixer = new_mixer()
         mixer.volumes = volumes
         mixer.announcer.say(Line("", clauses))
+        before = mixer.render(round(after * RATE))
         mixer.alarm(urgent)
-        return mixer.render(5 * RATE)
+        return np.concatenate([before, mixer.render(6 * RATE)])
 
-    return heard(Volumes(tones=0)).any(axis=1), heard(Volumes(voice=0))
+    tones = heard(Volumes(voice=0))
+    return heard(Volumes(voice=0.5)) - tones, tones
+
+
+def overlap(voice, tones):
+    return (voice.any(axis=1) & tones.any(axis=1)).sum()
 
 
 @pytest.mark.parametrize("urgent", [[("red", 1)], [("red", 2)], [("red", 2), ("blue", 2)]])
@@ -144,14 +152,56 @@ def test_tones_sound_between_sentences_and_the_first_at_once(urgent):
     voice, tones = voice_and_tones(urgent, ("a,", "b,", "c.") * 3)
     starts = [start for start, _ in pulses(tones)]
     assert starts[0] < 0.01 and np.diff(starts).max() < 2.5
-    assert voice.sum() == 9 * 7001
-    # Two timers that are both news sound in a row, whatever is being said.
-    after_news = slice(round(0.3 * RATE) * (len(urgent) - 1), None)
-    assert not (voice & tones.any(axis=1))[after_news].any()
+    assert [len(clause) + 1 for _, clause in pulses(voice)] == [7001] * 9
+    assert not overlap(voice, tones)
 
 
-def test_the_last_level_keeps_its_rate_and_holds_up_only_the_first_word():
-    voice, tones = voice_and_tones([("red", 3)], ("a,", "b,", "c."))
-    assert np.diff([start for start, _ in pulses(tones)]) == pytest.approx(0.3, abs=0.005)
-    first, last = np.flatnonzero(voice)[[0, -1]] / RATE
-    assert (first, last - first) == pytest.approx((0.135, 3 * 7001 / RATE + 0.08), abs=0.005)
+@pytest.mark.parametrize("urgent", [[("red", 3)], [("red", 3), ("blue", 3)]])
+def test_the_last_level_sounds_between_all_clauses_and_then_at_its_own_rate(urgent):
+    voice, tones = voice_and_tones(urgent, ("a,", "b,", "c."))
+    heard = sorted(
+        [(start, "v") for start, _ in pulses(voice)] + [(start, "t") for start, _ in pulses(tones)]
+    )
+    assert "".join(kind for _, kind in heard).startswith("t" * len(urgent) + "vtvtvtt")
+    assert [len(clause) + 1 for _, clause in pulses(voice)] == [7001] * 3
+    assert np.diff([start for start, _ in heard[-6:]]) == pytest.approx(0.3 / len(urgent), abs=0.005)
+    assert not overlap(voice, tones)
+
+
+@pytest.mark.parametrize("after", [0.001, 0.1, 7000 / RATE, 0.31, 0.5])
+@pytest.mark.parametrize("urgent", [[("red", 1)], [("red", 3)], [("red", 3), ("blue", 2)]])
+def test_a_new_warning_sounds_at_once_in_mid_word_and_none_of_the_word_is_lost(urgent, after):
+    voice, tones = voice_and_tones(urgent, ("a,", "b."), after)
+    undisturbed, _ = voice_and_tones([], ("a,", "b."))
+    assert 0 <= pulses(tones)[0][0] - after < 0.01
+    assert not overlap(voice, tones)
+    assert np.abs(voice).sum() == pytest.approx(np.abs(undisturbed).sum(), rel=1e-4)
+
+
+def test_tones_that_are_turned_off_leave_no_holes_in_the_words():
+    mixer = new_mixer()
+    mixer.volumes = Volumes(tones=0)
+    mixer.announcer.say(Line("", ("a",)))
+    mixer.render(1000)
+    mixer.alarm([("red", 3)])
+    assert mixer.render(6001).all()
+
+
+def test_in_a_game_that_never_stops_talking_each_warning_is_prompt_and_covers_no_word():
+    def heard(voice, volume):
+        table = Table("play --players Anna,Ben --pace classic", f"{KITES}, red, red", voice=voice, step=0.02)
+        table.host.remember(voice_volume=volume)
+        table.speaker.mixer.cue = lambda _: None
+        table.blurt("start")
+        table.blurt("play red")
+        table.played, began = [], table.now + table.step
+        while not table.ended:
+            table.advance() if table.talking else table.blurt("timers")
+        return np.concatenate(table.played), [at - began for at in table.values("low", "t")]
+
+    with game_voice() as voice:
+        (both, _), (tones, thresholds) = heard(voice._voice, 1.0), heard(voice._voice, 0.0)
+    starts = np.array([start for start, _ in pulses(tones)])
+    assert len(thresholds) == 3 and all(starts[starts > at - 0.021][0] < at + 0.03 for at in thresholds)
+    assert (starts > thresholds[2]).sum() >= 4 and (both - tones)[round(thresholds[2] * RATE) :].any()
+    assert not overlap(both - tones, tones)
