@@ -1,10 +1,12 @@
 """How often simulated players win each level of the ladder. It prints the table in docs/ladder.md.
 
-python -m benchmarks.ladder [--deals 30] [--people 1 3] [--levels 2 9]
+python -m benchmarks.ladder [--deals 100] [--people 1 3] [--levels 2 9]
 """
 
 import argparse
+from collections import Counter
 from functools import partial
+from random import Random
 from statistics import mean
 
 from benchmarks.listeners import Listeners
@@ -15,7 +17,7 @@ from kites_voice.modes.game.play import Play
 from kites_voice.modes.talks.climbing.levels import deal_level, levels
 from kites_voice.rules import EventCard
 
-FIRST_DEAL = 20_000
+FIRST_DEAL = 30_000
 """The levels were put in order on lower seeds."""
 
 
@@ -38,21 +40,33 @@ class Coached(Listeners):
 KINDS["coached"] = Coached
 
 
-def level_game(level, host):
+class SameOrder(Random):
+    """A card keeps its place when others join the deck, so one deal is alike at every level."""
+
+    def shuffle(self, cards):
+        salt, seen = self.random(), Counter()
+
+        def place(card):
+            seen[card] += 1
+            return Random(f"{salt} {card} {seen[card]}").random()
+
+        cards.sort(key=place)
+
+
+def level_game(level, seed, host):
     host.remember(events_met=tuple(f"{name}: {card}" for name in NAMES for card in EventCard))
+    host.dice = SameOrder(seed)
     return Play(host, lambda: deal_level(host, level))
 
 
 def outcomes(level, people, seeds, voice):
-    command, game = f"play --players {','.join(NAMES[:people])}", partial(level_game, level)
-    return [
-        play(command, "coached" if level.coached else "reasoning", seed, voice, mode=game) for seed in seeds
-    ]
+    command, kind = f"play --players {','.join(NAMES[:people])}", "coached" if level.coached else "reasoning"
+    return [play(command, kind, seed, voice, mode=partial(level_game, level, seed)) for seed in seeds]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=30)
+    parser.add_argument("--deals", type=int, default=100)
     parser.add_argument("--people", type=int, nargs="+", default=[1])
     parser.add_argument("--levels", type=int, nargs="+", default=range(2, len(levels()) + 1))
     parser.add_argument("--first-deal", type=int, default=FIRST_DEAL)

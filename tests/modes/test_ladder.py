@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,21 @@ def test_each_level_adds_one_thing_up_to_the_box_with_no_help():
     assert {timer.colour: timer.length for timer in top.game.sand.timers} == BOX_SECONDS
     assert [top.game.pile.count(card) for card in EventCard] == [4, 4, 4]
     assert (top.game.cards_left, top.assist, top.hints, top.pace.name) == (65, "none", False, "classic")
+
+
+@pytest.mark.parametrize("count", range(1, 7))
+def test_each_level_changes_one_thing_in_the_game_that_any_group_is_dealt(count):
+    host = sit(f"ladder 2 --players {','.join('ABCDEF'[:count])}").host
+
+    def rules(level):
+        setup = deal_level(host, level)
+        events = [setup.game.pile.count(card) for card in EventCard]
+        help_given = (setup.coached, setup.assist, setup.hints)
+        return setup.names, setup.game.sand.colours, setup.pace, help_given, *events
+
+    for below, above in pairwise(map(rules, levels()[1:])):
+        assert sum(old != new for old, new in zip(below, above, strict=True)) == 1
+    assert len(above[0]) == max(count, 2)
 
 
 @pytest.mark.parametrize("code", BUILT_IN)
@@ -199,11 +215,15 @@ def test_a_group_goes_on_where_it_was_however_it_sits(progress, words):
     assert from_menu("Anna,Ben", progress).say(words).startswith(f"Level {NUMBER['hand'] + 1}")
 
 
-def test_a_level_sets_the_help():
-    table = sit(f"ladder {NUMBER['no_hints']} --players Anna")
-    assert any(line.startswith("Now I read your whole hand") for line in table.said)
+@pytest.mark.parametrize(
+    ("name", "told", "hint"),
+    [("storm", "Now I read your whole hand", "Best is"), ("sand_48", "Now I give no hints", "No hints")],
+)
+def test_a_level_sets_the_help(name, told, hint):
+    table = sit(f"ladder {NUMBER[name]} --players Anna")
+    assert any(line.startswith(told) for line in table.said)
     table.say("start")
-    assert table.say("hint") == "No hints at this level."
+    assert table.say("hint").startswith(hint)
     assert table.host.settings.assist == "guided" != table.evening.mode.setup.assist
 
 
@@ -243,7 +263,7 @@ def test_the_list_has_a_line_for_each_level_with_the_best(progress, capsys):
         "Niveau 1: de les. Gehaald.",
         "Niveau 2: de eerste vlucht. Record: gewonnen in 2 minuten en 1 seconde, op 1 maart 2020.",
         "Niveau 3: zelf kiezen. Record: 4 kaarten over, op 2 maart 2020.",
-        "Niveau 4: je hele hand.",
+        "Niveau 4: een vliegtuig.",
     ]
 
 
@@ -277,7 +297,7 @@ def test_progress_that_cannot_be_kept_is_reported_and_holds_for_tonight(tmp_path
     assert "progress.jsonl: The file can't be written" in said and "Up next is level 3" in said
 
 
-@pytest.mark.parametrize("level", [str(NUMBER["no_hints"]), "4", "today"])
+@pytest.mark.parametrize("level", [str(NUMBER["no_assist"]), "4", "today"])
 def test_an_unfinished_level_is_taken_up_as_that_level(progress, level):
     left = sit(f"ladder {level} --players Anna,Ben")
     left.say("start")
@@ -290,3 +310,17 @@ def test_an_unfinished_level_is_taken_up_as_that_level(progress, level):
     finish(table, well=False)
     assert [each.activity for each in table.host.logbook.of(["Anna", "Ben"])] == [was.activity]
     assert isinstance(table.evening.mode, Ladder)
+
+
+@pytest.mark.parametrize(
+    ("old", "now"), [("no_hints", "lines"), ("all_airplanes", "second_storm"), ("beginner", "no_assist")]
+)
+def test_a_win_or_an_unfinished_game_at_a_retired_level_counts_as_its_like(progress, old, now):
+    progress.write_text(progress.read_text().replace("level hand", f"level {old}"))
+    assert f"Next is level {NUMBER[now] + 1}:" in from_menu("Anna,Ben", progress).said[-1]
+    left = sit(f"ladder {NUMBER[now]} --players Anna,Ben")
+    left.say("start")
+    saved = replace(put_away(left.evening.mode, left.now), house_rules=f"level {old}")
+    save_unfinished(Folders.for_user().unfinished, saved)
+    table = sit("resume")
+    assert (table.evening.mode.setup.activity, table.timeline.game) == (f"level {now}", left.timeline.game)

@@ -28,8 +28,6 @@ def _shuffled(cards: Sequence[Card], seed: str) -> list[Card]:
 
 
 def deal_day(host: Host, day: str) -> Setup:
-    settings = box_settings(
-        host.settings, 0, bot_skill="expert", pace="voice", storms=1, lines=1, airplanes=1
-    )
+    settings = box_settings(host.settings, pace="voice", storms=1, lines=1, airplanes=1)
     setup = dealt_game(host, LADDER, settings, deck_of_the_day(day), draw_first=False)
     return replace(setup, activity=DAY + day)

@@ -10,7 +10,6 @@ from kites_voice.language.text import Writer
 from kites_voice.modes.game.setup import Setup, dealt_game, people
 from kites_voice.modes.stage.host import Host
 from kites_voice.rules import BOX_SECONDS, ESTIMATED_DECK, NAMED_PACES, Colour, Sand, fits, parse_card
-from kites_voice.rules.game import MOST_SEATS
 from kites_voice.storage import Settings, checked
 
 LADDER = "ladder"
@@ -26,8 +25,6 @@ class Level:
     pace: float
     coached: bool
     assist: str
-    hints: bool
-    teammate: str
     storms: int
     lines: int
     airplanes: int
@@ -56,10 +53,14 @@ class Level:
 
 
 @cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("levels.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def levels() -> tuple[Level, ...]:
-    data = tomllib.loads(files(__package__).joinpath("levels.toml").read_text(encoding="utf-8"))
-    rules, found = data["start"], []
-    for number, (name, change) in enumerate(data["levels"].items(), 1):
+    rules, found = dict(_data()["start"]), []
+    for number, (name, change) in enumerate(_data()["levels"].items(), 1):
         rules |= change
         found.append(
             Level(number, name, tuple(change), **rules | {"timers": [*map(Colour, rules["timers"])]})
@@ -68,19 +69,20 @@ def levels() -> tuple[Level, ...]:
 
 
 def level_of(activity: str) -> Level | None:
-    return next((level for level in levels() if level.activity == activity), None)
+    retired = {f"level {old}": f"level {new}" for old, new in _data()["retired"].items()}
+    return next((level for level in levels() if level.activity == retired.get(activity, activity)), None)
 
 
 def climbers(settings: Settings) -> tuple[str, ...]:
     return people(settings) or ("",)
 
 
-def box_settings(settings: Settings, bots: int, **changes: Any) -> Settings:
+def box_settings(settings: Settings, **changes: Any) -> Settings:
     """The box's cards and timers, whatever the group's own are. One player alone always has a bot."""
     names = climbers(settings)
-    bots = min(max(bots, len(names) == 1), MOST_SEATS - len(names))
-    box = replace(settings, easy=False, timer_lengths=BOX_SECONDS, deck=ESTIMATED_DECK)
-    seats = {"players": (*names, *[""] * bots), "bots": int(bots)}
+    bots = int(len(names) == 1)
+    box = replace(settings, easy=False, timer_lengths=BOX_SECONDS, deck=ESTIMATED_DECK, bot_skill="expert")
+    seats = {"players": (*names, *[""] * bots), "bots": bots}
     return replace(box, **seats, **{name: checked(name, value) for name, value in changes.items()})  # type: ignore[arg-type]
 
 
@@ -88,8 +90,6 @@ def deal_level(host: Host, level: Level) -> Setup:
     named = {stretch: name for name, stretch in NAMED_PACES.items() if name != "untimed"}
     settings = box_settings(
         host.settings,
-        bots=level.teammate == "beginner",
-        bot_skill=level.teammate,
         pace=named.get(level.pace, level.pace),
         storms=level.storms,
         lines=level.lines,
@@ -102,6 +102,5 @@ def deal_level(host: Host, level: Level) -> Setup:
 
 
 def as_level(setup: Setup, level: Level) -> Setup:
-    return replace(
-        setup, activity=level.activity, coached=level.coached, assist=level.assist, hints=level.hints
-    )
+    hints = level.assist != "none"
+    return replace(setup, activity=level.activity, coached=level.coached, assist=level.assist, hints=hints)

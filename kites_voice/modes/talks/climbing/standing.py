@@ -7,7 +7,7 @@ from kites_voice.modes.stage.host import Host
 from kites_voice.modes.talks.bests import keep_untimed
 from kites_voice.storage.progress import Attempt
 
-from .levels import Level, climbers, levels
+from .levels import Level, climbers, level_of, levels
 
 LOSSES_TO_STEP_DOWN = 3
 
@@ -18,8 +18,8 @@ def note_lesson(host: Host) -> None:
 
 
 def levels_won(attempts: Sequence[Attempt]) -> list[Level]:
-    won = {each.activity for each in attempts if each.won}
-    return [level for level in levels() if level.activity in won]
+    won = [*map(level_of, {each.activity for each in attempts if each.won})]
+    return [level for level in levels() if level in won]
 
 
 def next_level(attempts: Sequence[Attempt]) -> Level:
