@@ -311,6 +311,37 @@ def test_what_may_be_anothers_correction_is_asked_about(said):
     assert cards(table) == ["blue"]
 
 
+@pytest.mark.parametrize(
+    ("code", "call", "words", "yes", "meant"),
+    [
+        ("en", "play red", "Tom, no! Red for white", "yes", "play red for white"),
+        ("en", "play red", "argh, I meant blue", "yes", "play blue"),
+        ("nl", "speel rood", "Tom, nee! Rood voor wit", "ja", "play red for white"),
+        ("nl", "speel rood", "hè nee, blauw", "ja", "play blue"),
+    ],
+)
+def test_a_correction_after_a_name_or_a_cry_is_asked_about_while_the_play_is_fresh(
+    code, call, words, yes, meant
+):
+    table = Table(f"table --players Anna,Tom --lang {code}")
+    for each in ("start", words, call, words):
+        table.say(each)
+    assert (table.values("asked", "command"), cards(table)) == ([meant], ["red"])
+    table.say(yes)
+    assert table.values("heard", "command")[-1] == meant and len(cards(table)) == 1
+
+
+@pytest.mark.parametrize(("code", "why"), [("en", "why?"), ("nl", "hè, waarom?"), ("nl", "hoezo?")])
+def test_why_is_talk_during_a_game_and_brings_back_the_debrief_after_it(code, why):
+    table = Table(f"play --players Anna,Ben --pace classic --lang {code}", DECK, step=0.25)
+    table.say("start")
+    assert table.say(why) == ""
+    table.until(lambda: table.ended)
+    table.listen()
+    result = next(text for kind, text in table.captions if kind == "result")
+    assert result in table.say(why)
+
+
 def test_the_next_players_own_call_is_no_answer_to_a_correction():
     table = physical()
     table.say("play red")
