@@ -1,5 +1,6 @@
 """The ladder, as its climbers hear it."""
 
+import re
 import shutil
 from collections import Counter
 from dataclasses import replace
@@ -22,7 +23,7 @@ from kites_voice.rules import BOX_SECONDS, EventCard
 from kites_voice.storage import Folders, Settings
 from kites_voice.storage.progress import read_progress
 from kites_voice.storage.unfinished import save_unfinished
-from tests.table import Table
+from tests.table import KITES, Table
 
 SAMPLE = Path(__file__).parents[1] / "storage/formats/progress-1.jsonl"
 NUMBER = {level.name: level.number for level in levels()}
@@ -324,3 +325,31 @@ def test_a_win_or_an_unfinished_game_at_a_retired_level_counts_as_its_like(progr
     save_unfinished(Folders.for_user().unfinished, saved)
     table = sit("resume")
     assert (table.evening.mode.setup.activity, table.timeline.game) == (f"level {now}", left.timeline.game)
+
+
+def test_why_brings_back_the_cause_of_a_loss_whatever_was_said_since():
+    table = sit(f"ladder {len(levels())} --players Anna")
+    finish(table, well=False)
+    assert table.say("history").startswith("Progress of Anna. On the ladder, no level won yet.")
+    assert table.say("repeat").startswith("Progress of Anna.")
+    assert "A long wait lost it" in table.say("why?")
+
+
+@pytest.mark.parametrize("code", BUILT_IN)
+def test_at_a_level_without_help_all_that_help_suggests_is_obeyed(code):
+    table = sit(f"ladder {NUMBER['no_assist']} --players Anna,Ben --lang {code}")
+    table.say("start")
+    lists = re.findall(r": (.+?)\.", table.say("help"))
+    phrases = [phrase for each in lists for phrase in re.split(r", (?:or |of )?", each)]
+    for phrase in phrases:
+        table.blurt(phrase)
+    assert len(table.events("heard")) == len(phrases) + 2 > 6
+    assert not {"hint", "why those cards"} & {*table.values("heard", "command")}
+
+
+def test_the_coach_leaves_out_the_reason_when_the_sand_is_nearly_gone():
+    table = Table("play --players Anna,Ben", f"{KITES}, red, blue, red, blue, red, blue, red")
+    table.host.remember(verbosity="coaching")
+    assert "Anna: Best is" in table.say("start")
+    table.until(lambda: table.left("white") < 12)
+    assert re.search(r"Ben: \w+ for white\.", table.say("play red"))

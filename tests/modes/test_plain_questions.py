@@ -84,7 +84,7 @@ def test_a_table_whose_round_the_game_cannot_follow_is_told_how_the_silence_ends
     assert table.say("mogen we weer praten?").startswith("Even stil. Ligt er een kaart op het vliegtuig")
 
 
-@pytest.mark.parametrize("words", ["Tom, no! red for white", "why did you do that?", "I'll wait", "goodbye"])
+@pytest.mark.parametrize("words", ["Tom, red for white!", "why did you do that?", "I'll wait", "goodbye"])
 def test_what_people_say_to_each_other_is_left_to_them(words):
     assert after("play --players Tom,Ben", "start|play red", DECK).say(words) == ""
 

@@ -42,6 +42,7 @@ class Audience:
         self.speeches = 0
         """How often long speeches were ended. One that began at a lower count is over."""
         self.last_said: list[Say] = []
+        self.debrief: list[Say] = []
         self._said_at = -1.0
         self._outputs: list[Output] = []
         self._preferences = dict(guest.preferences) if guest else {}
@@ -73,6 +74,8 @@ class Audience:
         """All the lines of one moment are repeated together."""
         self.last_said = [*(self.last_said if now == self._said_at else []), line]
         self._said_at = now
+        if line.kind == "result":
+            self.debrief = [each for each in self.last_said if each.kind == "result"]
 
     @property
     def has_more_to_hear(self) -> bool:

@@ -127,7 +127,10 @@ class Adviser(Part):
         if verbosity == "coaching" and not self._game.is_silent:
             advice = best_of(self._scene, ())
             self.plays = [advice.play]
-            return Prompt(text("turn_coached", name=self._name, advice=hint(self._scene, advice)))
+            lowest = min(self._timeline.left(self._outbox.now).values(), default=0)
+            # Hearing out the reason would cost the last of the sand.
+            if self._timeline.pace.untimed or lowest > self._scene.warning_limits[0] / 2 + turn:
+                return Prompt(text("turn_coached", name=self._name, advice=hint(self._scene, advice)))
         line = text("turn_choices", name=self._name, choices=text.either(self.plays))
         return Prompt(line, cuts_in=bool(ahead))
 

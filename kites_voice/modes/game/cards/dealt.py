@@ -156,8 +156,8 @@ class DealtCards(Cards):
         text = self._outbox.text
         if self._timeline.swapping:
             return text("help_swap")
-        guided = self._scene.assist_at(self._outbox.asker) == "guided"
-        return text("help_play") if guided else text.joined(text("help_own_choice"), text("help_play"))
+        keys = {"guided": ["help_play"], "hand": ["help_own_choice", "help_play"], "none": ["help_by_heart"]}
+        return text.joined(*map(text, keys[self._scene.assist_at(self._outbox.asker)]))
 
     def prompt(self) -> Prompt | None:
         if self._bots_turn:

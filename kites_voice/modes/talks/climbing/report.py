@@ -15,7 +15,7 @@ from kites_voice.storage.history import ranked
 from kites_voice.storage.progress import Attempt, answer_trend, best
 
 from .daily import DAY
-from .levels import Level, climbers, levels
+from .levels import Level, climbers, level_of, levels
 from .standing import levels_won
 
 KINDS_ALOUD = 2
@@ -64,6 +64,8 @@ def progress_lines(host: Host, attempts: Sequence[Attempt]) -> Iterator[str]:
     if won := levels_won(attempts):
         slots = {"number": won[-1].number, "title": won[-1].title(text)}
         yield text("progress_ladder", won=len(won), levels=len(levels()), **slots)
+    elif any(level_of(each.activity) for each in attempts):
+        yield text("progress_no_level")
     if today := best(attempts, DAY + date.today().isoformat()):
         yield text("progress_day", best=_best(text, today.missed, today.seconds, today.date))
     if tones := best(attempts, "tones"):
