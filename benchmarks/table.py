@@ -126,7 +126,7 @@ class Players:
         for kind, text in lines:
             self.over |= kind == "result"
             if kind == "warning":
-                colour = Colour(text.split()[0].lower())
+                colour = next(each for each in Colour if each in text.lower())
                 level = [table.host.text(f"low_{each}", colour=colour) for each in (1, 2, 3)].index(text)
                 left = table.host.settings.warnings[level] * self.stretch
                 self.sand = self.sand.with_left(colour, left, self._clock)

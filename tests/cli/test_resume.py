@@ -187,10 +187,12 @@ def test_a_killed_game_goes_on(home, tmp_path, capsys):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as game:
         print("start\nplay red blue", file=game.stdin, flush=True)
         deadline = time.monotonic() + 60
-        while not ((saved := read_unfinished(home / "unfinished.json")) and saved.turns):
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
-        game.kill()
+        try:
+            while not ((saved := read_unfinished(home / "unfinished.json")) and saved.turns):
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
+        finally:
+            game.kill()
     (tmp_path / "script").write_text("20 resume\n25 play yellow\n27 we won")
     assert main(["resume", "--script", str(tmp_path / "script"), "--log", "-"]) == 0
     log = [json.loads(line) for line in capsys.readouterr().out.splitlines()]

@@ -9,6 +9,7 @@ from benchmarks.listeners import Listeners
 from benchmarks.modelled_ears import Errors, ModelledEars
 from benchmarks.players import game_voice, play
 from benchmarks.simulation import QuickTable
+from benchmarks.table import Players
 from tests.table import KITES, Table
 
 DECK = f"{KITES}, red, blue, red yellow, orange, purple, yellow"
@@ -41,3 +42,10 @@ def test_leaping_over_idle_time_and_mixing_no_sound_change_no_moment_of_a_game(d
 )
 def test_they_play_a_game_to_its_last_cards(flags, kind):
     assert play(f"play --players Anna,Ben --easy {flags}", kind).cards_left < 10
+
+
+@pytest.mark.parametrize("kind", ["listening", "seeing"])
+def test_players_with_real_cards_get_through_an_airplane_and_the_last_warning(kind):
+    with game_voice() as voice:
+        players = Players(kind, 4, 10_000, "--pace classic --airplanes 4", voice)
+        assert players.play().silent_turns and 3 in players.table.values("low", "level")
