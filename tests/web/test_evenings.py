@@ -76,7 +76,7 @@ def test_a_phone_takes_the_ladders_lesson_by_touch_and_climbs_with_a_private_han
             zoe.send("touch", "skip")
             await until(lambda: "yellow for white" in table.game.printed)
         (tmp_path / "log.jsonl").unlink()
-        async with playing(tmp_path, "ladder", "5", *KEYS) as table:
+        async with playing(tmp_path, "ladder", "6", *KEYS) as table:
             zoe = await table.seat("Zoë", **QUICK)
             await until(lambda: "Zoë has: " in zoe.said)
             await table.after("started", zoe, "start")

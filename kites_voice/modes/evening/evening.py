@@ -117,8 +117,7 @@ class Evening:
         host, asker = self.host, self.host.to_asker
         match command.form:
             case Form.REPEAT if host.asker.last_said:
-                asks_why = command.scope is Scope.OVER and host.asker.debrief
-                host.say_again(host.asker.debrief if asks_why else host.asker.last_said)
+                host.say_again(host.asker.debrief if command.scope is Scope.OVER else None)
             case Form.HELP | Form.REPEAT:
                 self.mode.help()
                 if not (spoken or host.asker.guest) and Scope.GAME in self.mode.scopes:

@@ -125,8 +125,8 @@ class Outbox:
         for audience in self.audiences:
             audience.speeches += 1
 
-    def say_again(self, lines: list[Say]) -> None:
-        for line in lines:
+    def say_again(self, lines: list[Say] | None = None) -> None:
+        for line in lines or self.asker.last_said:
             self.to_asker.speech(line.text, line.kind, line.sound)
 
     def problem(self, text: str) -> None:

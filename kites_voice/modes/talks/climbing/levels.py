@@ -59,9 +59,9 @@ def _data() -> dict[str, Any]:
 
 @cache
 def levels() -> tuple[Level, ...]:
-    rules, found = dict(_data()["start"]), []
+    rules, found = _data()["start"], []
     for number, (name, change) in enumerate(_data()["levels"].items(), 1):
-        rules |= change
+        rules = rules | change
         found.append(
             Level(number, name, tuple(change), **rules | {"timers": [*map(Colour, rules["timers"])]})
         )
