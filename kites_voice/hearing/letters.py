@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 ALPHABET = "_abcdefghijklmnopqrstuvwxyz "
 BLANK, SPACE = 0, len(ALPHABET) - 1
 
 
+@lru_cache(4096)  # A judge compares what it wrote with every phrase.
 def letters(text: str) -> str:
     """What is left of a text when spelling habits are set aside: "Speel, rood!" gives "spelrod"."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())

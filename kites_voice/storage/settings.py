@@ -1,8 +1,8 @@
-"""What can be set."""
+"""What can be set. It is one flat class, since programs rely on the order of its arguments."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from kites_voice.rules import BOX_SECONDS, ESTIMATED_DECK, Colour
 
@@ -61,3 +61,13 @@ CHOICES: dict[str, tuple[str, ...]] = {
     for each in fields(Settings)
     if get_origin(each.type) is Literal
 }
+
+OF_THE_GAME = (
+    *("players", "bots", "bot_skill", "pace", "table_pace", "easy", "storms", "lines", "airplanes"),
+    *("airplane", "timers", "bare", "verbosity", "assist", "timer_lengths", "deck"),
+)
+"""The settings that go with the game. The others are the computer's."""
+
+
+def game_settings(settings: Settings) -> dict[str, Any]:
+    return {name: value for name in OF_THE_GAME if (value := getattr(settings, name)) is not None}

@@ -14,15 +14,10 @@ from kites_voice.rules import HAND_SIZE, UNSEEN, Card, Colour, Game, Pace, Play,
 from .history import Variant
 from .problems import FileProblemError
 from .setting_checks import SettingError, checked
-from .settings import Settings
+from .settings import OF_THE_GAME
 from .text_files import read_text
 
 FORMAT = 1
-OF_THE_GAME = (
-    *("players", "bots", "bot_skill", "pace", "table_pace", "easy", "storms", "lines", "airplanes"),
-    *("airplane", "timers", "bare", "verbosity", "assist", "timer_lengths", "deck"),
-)
-"""The settings that go with the game. The others are the computer's, and may have changed since."""
 RECENT_TURNS = 100
 """Keeps the file small with any deck."""
 
@@ -44,10 +39,6 @@ class Unfinished:
     sand_time: float
     doubt: Mapping[Colour, float]
     was_running: bool
-
-
-def game_settings(settings: Settings) -> dict[str, Any]:
-    return {name: value for name in OF_THE_GAME if (value := getattr(settings, name)) is not None}
 
 
 def save_unfinished(path: Path, saved: Unfinished | None) -> None:

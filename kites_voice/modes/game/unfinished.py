@@ -5,7 +5,8 @@ from dataclasses import replace
 from kites_voice.modes.stage.host import Host
 from kites_voice.rules import UNSEEN
 from kites_voice.storage import Settings
-from kites_voice.storage.unfinished import Unfinished, game_settings
+from kites_voice.storage.settings import game_settings
+from kites_voice.storage.unfinished import Unfinished
 
 from .play import Play
 from .setup import Setup, dealt_game, table_game

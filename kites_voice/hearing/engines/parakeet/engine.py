@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
-from kites_voice.hearing.engines.engine import Engine, Judge, Word
+from kites_voice.hearing.engines.engine import Engine, Judge
 from kites_voice.hearing.engines.parakeet.judge import ParakeetJudge
 from kites_voice.hearing.engines.whisper import verdict
 from kites_voice.hearing.engines.whisper.engine import JudgeEngine, Part, SpellerEngine
@@ -28,21 +29,15 @@ CLEAR_BLUR = 6.0
 def keen_engine(model: Model, folder: Path) -> Engine:
     judge = ParakeetJudge(folder, model.language)
     speller = load_speller(open_weights(model.path), model.language)
-    return KeenEngine(speller, judge) if speller else JudgeEngine(judge)
+    return SpellerEngine(speller, judge, partial(_reconsider, judge)) if speller else JudgeEngine(judge)
 
 
-class KeenEngine(SpellerEngine):
-    def hear(self, samples: Samples) -> list[Word]:
-        self._words = super().hear(samples)
-        return self._words
-
-    def _reconsider(self, matches: list[Match], part: Part) -> tuple[list[Match], verdict.Scales]:
-        words, vocabulary = self._words, self._vocabulary
-        is_whole = bool(words) and part.start <= words[0].start and words[-1].end <= part.end
-        is_alone = is_whole and words[-1].end - words[0].start < LONGEST_ALONE
-        if needs_judging(matches, vocabulary, is_alone=is_alone):
-            return judged(self._judge, part.samples, part.chances, matches, vocabulary), verdict.WITH_JUDGE
-        return matches, verdict.SPELLER
+def _reconsider(
+    judge: Judge, matches: list[Match], part: Part, words: Vocabulary
+) -> tuple[list[Match], verdict.Scales]:
+    if needs_judging(matches, words, is_alone=part.alone_for is not None and part.alone_for < LONGEST_ALONE):
+        return judged(judge, part.samples, part.chances, matches, words), verdict.WITH_JUDGE
+    return matches, verdict.SPELLER
 
 
 def needs_judging(matches: list[Match], words: Vocabulary, *, is_alone: bool) -> bool:

@@ -1,7 +1,9 @@
 """The engines that run on Whisper: the speller with a second opinion, and the decoder alone."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -22,16 +24,20 @@ LOOKALIKES = 12
 class Part(NamedTuple):
     """Of what was heard."""
 
-    start: float
-    end: float
     samples: Samples
     chances: Samples
+    alone_for: float | None
+    """Its seconds of speech, if nothing was said before or after it."""
+
+
+SecondOpinion = Callable[[list[Match], Part, Vocabulary], tuple[list[Match], verdict.Scales]]
+"""Gives the shortlist anew if it is in doubt, and the scales that suit its evidence."""
 
 
 def whisper_engine(model: Model) -> Engine:
     judge = WhisperJudge(model.path, model.language)
     speller = load_speller(open_weights(model.path), model.language)
-    return SpellerEngine(speller, judge) if speller else JudgeEngine(judge)
+    return SpellerEngine(speller, judge, partial(_reconsider, judge)) if speller else JudgeEngine(judge)
 
 
 class JudgeEngine:
@@ -66,9 +72,9 @@ class JudgeEngine:
 
 
 class SpellerEngine:
-    def __init__(self, speller: Speller, judge: Judge) -> None:
-        """The judge gives a second opinion in doubt, and takes down names and other alphabets."""
-        self._speller, self._judge = speller, judge
+    def __init__(self, speller: Speller, judge: Judge, reconsider: SecondOpinion) -> None:
+        """The judge takes down names and other alphabets."""
+        self._speller, self._judge, self._reconsider = speller, judge, reconsider
 
     def unknown_words(self, words: set[str]) -> set[str]:
         return set()
@@ -79,12 +85,15 @@ class SpellerEngine:
 
     def hear(self, samples: Samples) -> list[Word]:
         self._samples, self._chances = samples, self._speller.spell(samples)
-        return free_words(self._chances)
+        self._words = free_words(self._chances)
+        return self._words
 
     def read(self, start: float, end: float) -> Reading:
         vocabulary, samples = self._vocabulary, self._samples[round(start * RATE) : round(end * RATE)]
         chances = self._chances if len(samples) == len(self._samples) else self._speller.spell(samples)
-        matches, scales = self._reconsider(spelt(chances, vocabulary), Part(start, end, samples, chances))
+        first, last = (self._words[0].start, self._words[-1].end) if self._words else (-1, -1)
+        part = Part(samples, chances, last - first if start <= first and last <= end else None)
+        matches, scales = self._reconsider(spelt(chances, vocabulary), part, vocabulary)
         reading = verdict.decide(matches, vocabulary, scales)
         if reading.verdict == "phrase" and not (vocabulary.dictation and reading.guessed):
             return reading
@@ -104,14 +113,15 @@ class SpellerEngine:
                 )
         return reading
 
-    def _reconsider(self, matches: list[Match], part: Part) -> tuple[list[Match], verdict.Scales]:
-        """The shortlist after a second opinion, if it needs one, and the scales that suit its evidence."""
-        assert isinstance(self._judge, WhisperJudge)
-        if verdict.is_open(matches, self._vocabulary, verdict.BEYOND_PROOF):
-            matches = proofread(self._judge, part.samples, matches, self._vocabulary)
-            if matches[0].meaning:  # Those scales are fitted on commands, not on talk or half calls.
-                return matches, verdict.PROOFREAD
-        return matches, verdict.SPELLER
+
+def _reconsider(
+    judge: WhisperJudge, matches: list[Match], part: Part, words: Vocabulary
+) -> tuple[list[Match], verdict.Scales]:
+    if verdict.is_open(matches, words, verdict.BEYOND_PROOF):
+        matches = proofread(judge, part.samples, matches, words)
+        if matches[0].meaning:  # Those scales are fitted on commands, not on talk or half calls.
+            return matches, verdict.PROOFREAD
+    return matches, verdict.SPELLER
 
 
 def spelt(chances: Samples, vocabulary: Vocabulary) -> list[Match]:
