@@ -92,6 +92,7 @@ def test_keys_play_and_hints_stop():
 def test_crossed_lines_under_an_airplane_needs_no_keyboard():
     table = silent(deck=KITES + ", airplane, crossed lines" + ", blue" * 8)
     take(table, "Crossed lines.")
+    assert any(text.endswith("has to play: crossed lines.") for text in table.said)
     take(table, "Left: orange.")
     take(table, "Let the game choose.")
     take(table, "Let the game choose.")

@@ -73,9 +73,11 @@ def test_after_a_game_the_score_is_one_sentence_and_a_term_is_explained(command,
         ("nl", "ik wacht liever even", "topic_waiting"),
         ("en", "can we talk again?", "topic_talking"),
         ("nl", "mogen we weer praten?", "topic_talking"),
+        ("en", "what does red for white mean?", "topic_white"),
+        ("nl", "wat betekent geel voor wit?", "topic_white"),
     ],
 )
-def test_in_a_game_a_player_may_ask_what_is_allowed(code, words, key):
+def test_in_a_game_a_player_may_ask_what_is_allowed_and_what_is_meant(code, words, key):
     assert after(f"play --lang {code}", "start").say(words) == load_language(code).says[key]
 
 

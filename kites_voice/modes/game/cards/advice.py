@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kites_voice.bots import choices, should_wait, still_sensible
+from kites_voice.bots import advise, choices, should_wait, still_sensible
 from kites_voice.modes.game.calls import call_for
 from kites_voice.modes.game.moves import SOMEONE_TO_ACT
 from kites_voice.modes.game.scene import Part, Scene
@@ -88,10 +88,10 @@ class Adviser(Part):
             self._preferred[audience] = wanted
 
     def example(self) -> Play:
-        """The sand has fallen since the prompt, so its first choice may no longer be a good one."""
+        """The best of the offer. An offer that the sand has spoilt is replaced, and not contradicted."""
         if self._assist_now() != "guided":
             return turns.legal_plays(self._game)[0]
-        return best_of(self._scene, self.plays).play
+        return advise(self._scene.view_for_advice(), self._timeline.turn_seconds(), among=self.plays).play
 
     def _forget(self) -> None:
         self.plays, self._is_stale = (), False
@@ -116,7 +116,7 @@ class Adviser(Part):
             self._held_back_until = self._outbox.now + turn / 2
             return None if told_to_wait else Prompt(text("turn_wait", name=self._name))
         if self._scene.by_switch:
-            return Prompt(text("turn", name=self._name), self._switch_choices())
+            return self._by_switch()
         verbosity = "coaching" if self._setup.coached else self._outbox.serving(view.seat).settings.verbosity
         if verbosity == "terse" and not isinstance(self.plays[0].card, EventCard):
             return Prompt(self._name_and_draw())
@@ -140,7 +140,7 @@ class Adviser(Part):
         legal, knows_hand = turns.legal_plays(game), self._earpieces.take_hand_known()
         if self._scene.by_switch:
             self.plays = legal
-            return Prompt(text("turn", name=self._name), self._switch_choices())
+            return self._by_switch()
         if isinstance(legal[0].card, EventCard):
             self.plays = legal
             return Prompt(text("turn_choices", name=self._name, choices=text.either(legal)))
@@ -170,9 +170,11 @@ class Adviser(Part):
         may_wait = not (timeline.pace.untimed or timeline.game.is_silent or terse)
         return may_wait and all(should_wait(view, play, timeline.turn_seconds()) for play in self.plays)
 
-    def _switch_choices(self) -> list[Choice]:
-        text = self._outbox.text
+    def _by_switch(self) -> Prompt:
+        """An event card is named first, or a list that lacks all the other cards would puzzle."""
+        text, first = self._outbox.text, self.plays[0].card
         plays = {play: Choice(text.joined(play), call_for(play)) for play in turns.legal_plays(self._game)}
         others = [choice for play, choice in plays.items() if play not in self.plays]
         more = [Choice(text("choice_other_cards"), others)] if others else []
-        return [plays[play] for play in self.plays] + more
+        key = "turn_must_play" if isinstance(first, EventCard) and len(plays) == 1 else "turn"
+        return Prompt(text(key, name=self._name, card=first), [plays[play] for play in self.plays] + more)
