@@ -27,7 +27,7 @@ from training.turns import Turns
 Groups = dict[str, list[tuple[float, list[Clip]]]]
 """For each language, kinds of speech and their shares."""
 
-SPELLER_STEPS, MATCHER_STEPS = 6000, 2000
+SPELLER_STEPS, MATCHER_STEPS = 3000, 1600
 
 
 def whisper() -> Weights:
@@ -72,10 +72,10 @@ def all_speech(speller: Speller, folder: Path) -> Groups:
         aligned(name, speller, language, real.corpus(folder, name))
         for name, language in (("speechocean", "en"), ("librispeech", "en"), ("nathalie", "nl"))
     )
-    english = [(24, learners), (32, readers), (22, made("en", "piper", 12))]
-    english += [(12, made("en", "flite", 12)), (10, made("en", "espeak", 12))]
-    dutch = [(16, flemish), (38, real.in_other_voices(flemish)), (30, made("nl", "espeak", 30))]
-    return {"en": english, "nl": [*dutch, (16, made("nl", "piper", 8))]}
+    english = [(24, learners), (32, readers), (22, made("en", "piper", 8))]
+    english += [(12, made("en", "flite", 9)), (10, made("en", "espeak", 8))]
+    dutch = [(24, flemish), (32, real.in_other_voices(flemish)), (30, made("nl", "espeak", 20))]
+    return {"en": english, "nl": [*dutch, (14, made("nl", "piper", 5))]}
 
 
 def train_matcher(groups: Groups) -> voices.Matcher:
@@ -119,7 +119,7 @@ def main() -> None:
     if options.only != "speller":
         write(shipped_matcher.WEIGHTS, train_matcher(groups))
     if options.only != "matcher":
-        teach("second round", speller, groups, SPELLER_STEPS, cooling=SPELLER_STEPS // 2)
+        teach("second round", speller, groups, SPELLER_STEPS, cooling=SPELLER_STEPS - 1200)
         write(shipped_speller.WEIGHTS, speller, fingerprint=shipped_speller.fingerprint(weights))
 
 
