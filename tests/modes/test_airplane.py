@@ -1,5 +1,6 @@
 import pytest
 
+from kites_voice.cli.arguments import parse
 from kites_voice.language import load_language
 from kites_voice.modes.stage.audience import Guest
 from tests.table import KITES, Table
@@ -40,11 +41,19 @@ def test_speech_is_warned_after_a_seconds_grace_more_firmly_each_time_and_counte
     assert [text for text in table.said if text.startswith(("Hush", "No talk", "Airplane!"))] == [
         "Hush.",
         "No talking!",
-        "Airplane! Not a word!",
+        "Airplane! Not a word! I name the cards. At the one you want, clap twice or press space.",
     ]
     assert len(table.events("played")) == 3
     table.until(lambda: not table.speaker.announcer.busy and table.ended)
     assert any("under an airplane 3 times" in text for text in table.said)
+
+
+def test_bots_by_themselves_are_not_told_how_to_clap(monkeypatch):
+    flags = ["--easy", "--airplanes", "4", "--seed", "1"]
+    monkeypatch.setattr("tests.table.parse", lambda _: parse(["demo", "unused.wav", *flags]))
+    table = Table("demo", step=0.25)
+    table.until(lambda: any(text.startswith("Silence") for text in table.said))
+    assert not any("clap" in text for text in table.said)
 
 
 def test_one_switch_plays_until_the_airplane_is_covered_and_the_sand_waits_meanwhile():

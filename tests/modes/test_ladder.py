@@ -338,8 +338,8 @@ def test_why_brings_back_the_cause_of_a_loss_whatever_was_said_since():
 @pytest.mark.parametrize("code", BUILT_IN)
 def test_at_a_level_without_help_all_that_help_suggests_is_obeyed(code):
     table = sit(f"ladder {NUMBER['no_assist']} --players Anna,Ben --lang {code}")
-    table.say("start")
     lists = re.findall(r": (.+?)\.", table.say("help"))
+    table.say("start")
     phrases = [phrase for each in lists for phrase in re.split(r", (?:or |of )?", each)]
     for phrase in phrases:
         table.blurt(phrase)

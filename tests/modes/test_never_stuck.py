@@ -81,6 +81,16 @@ def test_a_puzzled_player_is_answered(words, like):
     assert table.say(words) == table.say(like) != ""
 
 
+@pytest.mark.parametrize("line", ["play", "play --assist hand", "play --assist none", "table"])
+def test_help_is_short_while_the_sand_runs_and_says_how_to_get_the_rest(line):
+    table = started(line)
+    brief = table.say("help")
+    assert "Say play and your card's colours. For more, pause and ask again." in brief
+    assert ("follows new" in brief) == ("hand" in line) and "explain the keys" not in brief
+    table.say("pause")
+    assert "explain the keys" in table.say("help")
+
+
 @pytest.mark.parametrize(("card", "sinks"), [("red blue", True), ("blue", False)])
 def test_a_bot_that_must_undo_a_rescue_waits_first_and_says_why(card, sinks):
     table = Table("play --players Anna", f"red, {card}, " * 5 + "blue, " * 30 + "red", step=0.25)

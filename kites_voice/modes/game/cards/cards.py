@@ -135,7 +135,8 @@ class Cards(Part, ABC):
         """After the opening."""
 
     @abstractmethod
-    def help(self) -> str: ...
+    def help(self, *, brief: bool) -> str:
+        """The whole of it takes longer than a low timer lasts."""
 
     @abstractmethod
     def prompt(self) -> Prompt | None:

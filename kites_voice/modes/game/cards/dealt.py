@@ -152,12 +152,14 @@ class DealtCards(Cards):
             if not self._game.started or self._scene.assist_for(seat) != "hand":
                 self._outbox.to(audience).speech(self._questions.hand(seat, audience))
 
-    def help(self) -> str:
+    def help(self, *, brief: bool) -> str:
         text = self._outbox.text
         if self._timeline.swapping:
             return text("help_swap")
         keys = {"guided": ["help_play"], "hand": ["help_own_choice", "help_play"], "none": ["help_by_heart"]}
-        return text.joined(*map(text, keys[self._scene.assist_at(self._outbox.asker)]))
+        assist = self._scene.assist_at(self._outbox.asker)
+        reading = text("help_reading") if assist == "hand" else ""
+        return text.joined(reading, *map(text, ["help_running"] if brief else keys[assist]))
 
     def prompt(self) -> Prompt | None:
         if self._bots_turn:

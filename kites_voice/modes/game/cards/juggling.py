@@ -71,7 +71,10 @@ class NoCards(Cards):
     def opening(self) -> str:
         return self._outbox.text("drill_juggling")
 
-    help = reminder = opening
+    reminder = opening
+
+    def help(self, *, brief: bool) -> str:
+        return self.opening()
 
     def prompt(self) -> None:
         return None

@@ -222,11 +222,12 @@ class PhysicalCards(Cards):
         key = "box_opening" if self._game.box_timers else "table_opening"
         return self._outbox.text(key, names=list(self._setup.names))
 
-    def help(self) -> str:
+    def help(self, *, brief: bool) -> str:
         text, game = self._outbox.text, self._game
         if unheard_round(self._timeline):
             return about_round(self._scene, "recall_round")
-        return text.joined("" if game.started else text("help_deal", count=game.holds(0)), text("help_table"))
+        deal = "" if game.started else text("help_deal", count=game.holds(0))
+        return text.joined(deal, text("help_running" if brief else "help_table"))
 
     def introduce(self) -> None:
         options = self._setup.options

@@ -41,12 +41,16 @@ class Silence(Part):
     def _hush(self) -> None:
         self.slips += 1
         mine = self.slips
-        text = self._outbox.text(f"hush_{min(self.slips - self._slips_before, FIRMEST)}")
+        slips = self.slips - self._slips_before
+        text = self._outbox.text(f"hush_{min(slips, FIRMEST)}")
         if guest := self._outbox.asker.guest:
             text = self._outbox.text.joined(self._outbox.text("turn", name=guest.name), text)
         elif self._game.box_timers and self._scene.by_switch:
             # Their round may be over, which the game cannot know.
             text = self._outbox.text.joined(text, self._outbox.text("silence_how_box"))
+        elif slips == FIRMEST and self._scene.by_switch:
+            # They may be asking what to do, which a closed microphone cannot tell.
+            text = self._outbox.text.joined(text, self._outbox.text("silence_how_closed"))
         self._outbox.log("hushed")
         self._outbox.cue("hush")
         self._outbox.emit(Say(text, "reply", Urgency.CUT_IN, lambda: self.slips == mine))

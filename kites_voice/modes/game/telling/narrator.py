@@ -80,7 +80,8 @@ class Narrator(Part):
         if not (self._scene.speaks("warnings") or (is_first and timeline.microphone_closed)):
             return
         for audience in outbox.audiences:
-            line = outbox.text.joined(text, how) if is_first and not audience.guest else text
+            needs_how = is_first and self._setup.people and not audience.guest
+            line = outbox.text.joined(text, how) if needs_how else text
             outbox.to(audience).say(Say(line, "reply", still_true=lambda: timeline.game.is_silent))
 
     def _while_finale_is(self, on: bool, text: str) -> None:
