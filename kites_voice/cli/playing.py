@@ -91,11 +91,14 @@ def open_voice(host: Host, stack: ExitStack, *, blocking: bool) -> SynthesisedVo
 def system_voice(host: Host, stack: ExitStack, *, blocking: bool) -> SynthesisedVoice:
     """Or else the packaged espeak-ng, if that is installed. Raises the system's VoiceError."""
     voice = working_voice(
-        host.language.code,
-        name=host.settings.voice,
-        words_per_minute=host.settings.speech_rate,
-        cache=Folders.for_user().speech,
-        blocking=blocking,
+        lambda synthesiser: SynthesisedVoice(
+            host.language.code,
+            name=host.settings.voice,
+            words_per_minute=host.settings.speech_rate,
+            cache=Folders.for_user().speech,
+            blocking=blocking,
+            synthesiser=synthesiser,
+        )
     )
     return stack.enter_context(closing(voice))
 

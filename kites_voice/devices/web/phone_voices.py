@@ -1,7 +1,6 @@
 """The phones' voices: one speech process for each language, which is not the table's."""
 
 from concurrent.futures import Future
-from functools import partial
 from pathlib import Path
 
 from kites_voice.session.loading import in_background
@@ -15,9 +14,7 @@ ANY_SPEED = 220
 
 class PhoneVoices:
     def __init__(self, cache: Path) -> None:
-        self._start = partial(
-            working_voice, words_per_minute=ANY_SPEED, cache=cache, blocking=False, memory_bytes=MEMORY_BYTES
-        )
+        self._cache = cache
         self._firsts: dict[str, Future[SynthesisedVoice]] = {}
 
     def start(self, language: str) -> bool:
@@ -25,6 +22,18 @@ class PhoneVoices:
         if language not in self._firsts:
             self._firsts[language] = in_background(lambda: self._start(language))
         return self._firsts[language].done()
+
+    def _start(self, language: str) -> SynthesisedVoice:
+        return working_voice(
+            lambda synthesiser: SynthesisedVoice(
+                language,
+                words_per_minute=ANY_SPEED,
+                cache=self._cache,
+                blocking=False,
+                synthesiser=synthesiser,
+                memory_bytes=MEMORY_BYTES,
+            )
+        )
 
     def voice(self, language: str, words_per_minute: int) -> SynthesisedVoice:
         """Once it has started. Raises VoiceError if this computer cannot speak the language."""

@@ -1,10 +1,10 @@
 """The game's real voice: one listener's speed and fragments, rendered by a studio."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from kites_voice.base.samples import Samples
 
@@ -113,11 +113,11 @@ class SynthesisedVoice:
         return next((samples for samples in found if samples is not None), None)
 
 
-def working_voice(language: str, **options: Any) -> SynthesisedVoice:
+def working_voice(voice_of: Callable[[Synthesiser], SynthesisedVoice]) -> SynthesisedVoice:
     """The system's, or else the packaged espeak-ng's. Waits for it, and raises the system's VoiceError."""
     problems = []
     for synthesiser in (SYSTEM, PACKAGED_ESPEAK):
-        voice = SynthesisedVoice(language, synthesiser=synthesiser, **options)
+        voice = voice_of(synthesiser)
         try:
             voice.choices()
             return voice
