@@ -9,21 +9,10 @@ from math import ceil, exp, inf
 from random import Random
 from statistics import mean, median, quantiles
 
-import numpy as np
-import soxr
-
-from benchmarks.hearing import game_sound
-from benchmarks.hearing.echoes import LEVEL
-from benchmarks.hearing.material import vocabulary
-from benchmarks.hearing.rooms import reverberate
-from benchmarks.hearing.scoring import listen, new_listener
 from benchmarks.players import NAMES, game_voice
-from kites_voice import hearing, sound
 from kites_voice.modes.game.calls import call_for
 from kites_voice.modes.game.setup import event_cards, kite_cards
 from kites_voice.rules import UNSEEN, Colour, EventCard, Play, deal, events, turns
-from kites_voice.session import started_recogniser
-from tests.speech import whisper_model
 from tests.table import Table
 
 FIRST_DEAL = 10_000
@@ -218,49 +207,19 @@ def missed_card(seats, seed, since):
     return logged["seat"] == missed % seats + 1, abs(logged["at"] - played_at)
 
 
-def claps_heard(voice, seed, rooms=6):
-    """Real audio: double claps at every third name of the switch, over the echo of the names that follow."""
-    table = Table("table --players 2 --pace 10", voice=voice, step=0.02)
-    table.advance(spoken=("start", "airplane"))
-    table.played, ends, began = [], [], table.now
-    while "Pause." not in table.said:
-        was_talking = table.speaker.announcer.talking
-        table.advance()
-        ends += [table.now - began] * (was_talking and not table.speaker.announcer.talking)
-    played = soxr.resample(np.concatenate(table.played).mean(axis=1), sound.RATE, hearing.RATE)
-    rng, found, false = np.random.default_rng(seed), [], 0
-    with started_recogniser(whisper_model("en")) as recogniser:
-        for _ in range(rooms):
-            microphone = game_sound.echo(played, LEVEL, rng) + rng.normal(0, 0.0002, len(played))
-            times = [end + rng.normal(REACTION, REACTION_SPREAD) for end in ends[-19:-3:3]]
-            for at in times:
-                claps = game_sound.noise("double clap", rng) * rng.uniform(0.3, 0.8)
-                claps, start = reverberate(claps, int(rng.integers(16))), round(at * hearing.RATE)
-                microphone[start : start + len(claps)] += claps[: len(microphone) - start]
-            listener = new_listener(recogniser, vocabulary("en"))
-            listener.gate = "closed"
-            heard = listen(listener, microphone.astype(np.float32), played)
-            heard = [event.at for _, event in heard if isinstance(event, hearing.DoubleClap)]
-            found += [any(abs(each - at) < 0.15 for each in heard) for at in times]
-            false += sum(all(abs(each - at) >= 0.15 for at in times) for each in heard)
-    print(f"  claps over the list's echo: {sum(found)} of {len(found)} found, {false} false")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=100)
     parser.add_argument("--first-deal", type=int, default=FIRST_DEAL)
     parser.add_argument("--seats", type=int, default=4)
     parser.add_argument("--pace", default="classic")
-    parser.add_argument("--parts", nargs="+", default=["listening", "seeing", "random", "missed", "claps"])
+    parser.add_argument("--parts", nargs="+", default=["listening", "seeing", "random", "missed"])
     arguments = parser.parse_args()
     seats, seeds = arguments.seats, range(arguments.first_deal, arguments.first_deal + arguments.deals)
     print(f"{seats} seats, {len(seeds)} deals, {arguments.pace} pace")
     with game_voice() as voice:
         for kind in arguments.parts:
-            if kind == "claps":
-                claps_heard(voice, seeds[0])
-            elif kind != "missed":
+            if kind != "missed":
                 airplanes(kind, seats, seeds, arguments.pace, voice)
     for since in range(3) if "missed" in arguments.parts else ():
         right, errors = zip(*(missed_card(seats, seed, since) for seed in seeds), strict=True)
