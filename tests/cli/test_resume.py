@@ -172,24 +172,18 @@ def test_without_a_whole_game_resume_says_so_in_one_line(home, capsys, spoil):
 
 
 def test_a_killed_game_goes_on(home, tmp_path, capsys):
-    command = [
-        sys.executable,
-        "-m",
-        "kites_voice",
-        "table",
-        "--players",
-        "Anna,Ben",
-        "--engine",
-        "keys",
-        "--pace",
-        "9",
-    ]
+    flags, first_log = "table --players Anna,Ben --engine keys --pace 9 --log", tmp_path / "log"
+    command = [sys.executable, "-m", "kites_voice", *flags.split(), first_log]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as game:
         print("start\nplay red blue", file=game.stdin, flush=True)
-        deadline = time.monotonic() + 60
+        deadline, repeats = time.monotonic() + 60, 0
         try:
             while not ((saved := read_unfinished(home / "unfinished.json")) and saved.turns):
                 assert time.monotonic() < deadline
+                # On a busy computer the game may pause by itself, and refuse the call meanwhile.
+                if saved and first_log.read_text().count('"refused"') > repeats:
+                    print("play red blue", file=game.stdin, flush=True)
+                    repeats += 1
                 time.sleep(0.1)
         finally:
             game.kill()
