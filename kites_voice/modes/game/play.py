@@ -210,8 +210,11 @@ class Play(Mode):
     def help(self) -> None:
         text, game, pace = self.host.text, self.timeline.game, self.setup.pace.name
         about_pace = text(f"about_{pace}") if pace in NAMED_PACES and not game.started else ""
-        line = text.joined(self.cards.help(brief=self._sand.is_falling), about_pace)
-        self.host.to_asker.speech(text("help_over") if game.outcome else line, "reply")
+        if game.outcome:
+            line = text("help_over")
+        else:
+            line = text.joined(self.cards.help(brief=self._sand.is_falling), about_pace)
+        self.host.to_asker.speech(line, "reply")
 
     def handle(self, heard: Heard) -> None:
         self._controls.handle(heard)
