@@ -15,7 +15,7 @@ from kites_voice.hearing import voices as shipped_matcher
 from kites_voice.hearing.engines.whisper import speller as shipped_speller
 from kites_voice.hearing.engines.whisper.tensors import Weights, open_weights
 from kites_voice.hearing.networks.trained import SCALE
-from training import real, spelling, synthetic, voices
+from training import kokoro, real, spelling, synthetic, voices
 from training.acoustics import Acoustics
 from training.alignment import aligned
 from training.clips import Clip
@@ -27,7 +27,7 @@ from training.turns import Turns
 Groups = dict[str, list[tuple[float, list[Clip]]]]
 """For each language, kinds of speech and their shares."""
 
-SPELLER_STEPS, MATCHER_STEPS = 3000, 1600
+SPELLER_STEPS, MATCHER_STEPS = 6000, 2000
 
 
 def whisper() -> Weights:
@@ -72,10 +72,17 @@ def all_speech(speller: Speller, folder: Path) -> Groups:
         aligned(name, speller, language, real.corpus(folder, name))
         for name, language in (("speechocean", "en"), ("librispeech", "en"), ("nathalie", "nl"))
     )
-    english = [(24, learners), (32, readers), (22, made("en", "piper", 8))]
-    english += [(12, made("en", "flite", 9)), (10, made("en", "espeak", 8))]
-    dutch = [(24, flemish), (32, real.in_other_voices(flemish)), (30, made("nl", "espeak", 20))]
-    return {"en": english, "nl": [*dutch, (14, made("nl", "piper", 5))]}
+    lifelike = {
+        code: aligned(
+            f"{code}-kokoro", speller, code, [c for n in range(count) for c in kokoro.batch(code, n)]
+        )
+        for code, count in (("en", 4), ("nl", 5))
+    }
+    english = [(22, learners), (28, readers), (16, lifelike["en"]), (19, made("en", "piper", 9))]
+    english += [(7, made("en", "flite", 7)), (8, made("en", "espeak", 8))]
+    dutch = [(15, flemish), (27, real.in_other_voices(flemish)), (26, lifelike["nl"])]
+    dutch += [(22, made("nl", "espeak", 20)), (10, made("nl", "piper", 4))]
+    return {"en": english, "nl": dutch}
 
 
 def train_matcher(groups: Groups) -> voices.Matcher:
@@ -119,7 +126,7 @@ def main() -> None:
     if options.only != "speller":
         write(shipped_matcher.WEIGHTS, train_matcher(groups))
     if options.only != "matcher":
-        teach("second round", speller, groups, SPELLER_STEPS, cooling=SPELLER_STEPS - 1200)
+        teach("second round", speller, groups, SPELLER_STEPS, cooling=SPELLER_STEPS // 2)
         write(shipped_speller.WEIGHTS, speller, fingerprint=shipped_speller.fingerprint(weights))
 
 

@@ -63,7 +63,7 @@ class Acoustics:
 
         heard = heard + some(self._hiss, 1, 15, 70)
         if (lot := rng.random()) < 0.5:
-            heard += some(self._talkers, rng.integers(3, 7), 7, 26)
+            heard += some(self._talkers, rng.integers(3, 7), 6, 24)
         elif lot < 0.75 and television:
             heard += some(self._talkers, 1, 8, 19) + some(self._talkers, 4, 18, 40)
         if rng.random() < 0.1:  # What the echo canceller leaves of the game's tones.

@@ -103,8 +103,8 @@ class Speller(nn.Module):
         self.letters = nn.ModuleDict({code: nn.Linear(WIDTH, 2 * len(ALPHABET)) for code in LANGUAGES})
         self.sounds = nn.Linear(WIDTH, 2 * (len(SOUNDS) + 1))
 
-    def forward(self, spectra: torch.Tensor, language: str) -> tuple[torch.Tensor, torch.Tensor]:
-        """The log chances of letters and of phonemes, every 20 ms."""
+    def forward(self, spectra: torch.Tensor, *languages: str) -> list[torch.Tensor]:
+        """The log chances of each language's letters, and then of phonemes, every 20 ms."""
         x = spectra
         for stride, convolution in enumerate(self._convolutions, 1):
             x = functional.gelu(functional.conv1d(x, *convolution, stride, padding=1))
@@ -115,9 +115,11 @@ class Speller(nn.Module):
         if self.training:  # Dropping whole channels keeps it from leaning on what marks one voice.
             x = x * ((torch.rand(clips, 1, ENCODING) > 0.1) / 0.9)
         shared = self.blocks[:SHARED_BLOCKS](self.entry(x.reshape(clips, rows // 2, -1)).float())
-        x = self.blocks[SHARED_BLOCKS:](shared + self.language[language])
-        letters = self.letters[language](functional.layer_norm(x, [WIDTH])).float()
-        sounds = self.sounds(functional.layer_norm(shared, [WIDTH])).float()
-        return letters.reshape(clips, rows, -1).log_softmax(-1), sounds.reshape(clips, rows, -1).log_softmax(
-            -1
-        )
+        ends = [
+            (self.letters[code], self.blocks[SHARED_BLOCKS:](shared + self.language[code]))
+            for code in languages
+        ]
+        return [
+            signs(functional.layer_norm(x, [WIDTH])).float().reshape(clips, rows, -1).log_softmax(-1)
+            for signs, x in (*ends, (self.sounds, shared))
+        ]

@@ -14,15 +14,8 @@ from training.clips import Clip, kept, revoiced
 from training.fitting import quick_arithmetic
 
 LABELLER = "facebook/wav2vec2-base-960h"
-# Formants, pitch and melody. The only Dutch reader is a woman, so she is also made into men and a child.
-THROATS = (
-    (0.8, 85, 1.0),
-    (0.84, 105, 0.8),
-    (0.86, 120, 1.5),
-    (0.9, 140, 1.2),
-    (0.92, 100, 1.0),
-    (1.15, 270, 1.3),
-)
+# The only Dutch reader is a woman, so each of her sentences is also made into a few of many other voices.
+MEN, CHILDREN, VOICES_A_SENTENCE = 32, 8, 4
 
 
 def corpus(folder: Path, name: str) -> list[Clip]:
@@ -38,14 +31,17 @@ def corpus(folder: Path, name: str) -> list[Clip]:
 def in_other_voices(clips: list[Clip]) -> list[Clip]:
     def change() -> list[Clip]:
         rng = np.random.default_rng(0)
+        # Formants, pitch and melody. More melody can take the pitch under nothing.
+        men = rng.uniform((0.76, 70, 0.6), (0.95, 160, 1.4), (MEN, 3))
+        throats = [*men, *rng.uniform((1.0, 190, 0.8), (1.22, 310, 1.4), (CHILDREN, 3))]
         return [
             replace(
                 clip,
                 speaker=f"{clip.speaker} {n}",
-                samples=revoiced(clip.samples, *THROATS[n]).astype(np.float16),
+                samples=revoiced(clip.samples, *throats[n].tolist()).astype(np.float16),
             )
             for clip in clips
-            for n in rng.choice(len(THROATS), 3, replace=False)
+            for n in rng.choice(len(throats), VOICES_A_SENTENCE, replace=False)
         ]
 
     return kept("other voices", change)

@@ -1,6 +1,6 @@
 """Teaches the speller to write down the nearest voices of a scene."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
@@ -11,13 +11,13 @@ from kites_voice.hearing.letters import SPACE, labels
 from training.fitting import quick_arithmetic
 from training.network import Speller
 from training.scenes import Scene, Table
-from training.sounds import sound_labels
+from training.sounds import as_if_dutch, sound_labels
 
 BANDS = 80
 COLUMNS_PER_STEP = 3600
 # Scenes that are drawn together and sorted by length, so that nothing is padding.
-SCENES_PER_DRAW = {"en": 330, "nl": 270}
-PHONEME_WEIGHT = 0.4
+SCENES_PER_DRAW = {"en": 350, "nl": 250}
+PHONEME_WEIGHT, AS_IF_DUTCH_WEIGHT = 0.4, 0.4
 
 
 def rate(name: str) -> float:
@@ -51,17 +51,17 @@ def _loss(network: Speller, language: str, scenes: list[Scene], rng: np.random.G
     """In nats for each second."""
     length = len(scenes[len(scenes) // 2].samples) / HOP
     # The long scenes are mostly learners, who read far more slowly than anyone talks.
-    columns = max(round(length * rng.uniform(0.75 if length > 300 else 0.85, 1.1) / 4), 8) * 4
+    columns = max(round(length * rng.uniform(0.7 if length > 300 else 0.78, 1.1) / 4), 8) * 4
     spectra, judged = map(np.stack, zip(*(_roughened(scene, columns, rng) for scene in scenes), strict=True))
-    letters = [[SPACE, *labels(scene.text), SPACE] for scene in scenes]
-    sounds = [
-        [n for word in scene.text.split() for n in sound_labels(word.strip(".,!?"), language)]
-        for scene in scenes
-    ]
+    said = [[word.strip(".,!?") for word in scene.text.split()] for scene in scenes]
+    spelt = {language: (1.0, [_letters(words) for words in said])}
+    if language == "en":
+        spelt["nl"] = (AS_IF_DUTCH_WEIGHT, [_letters(map(as_if_dutch, words)) for words in said])
+    sounds = [[n for word in words for n in sound_labels(word, language)] for words in said]
     total = torch.zeros(())
     with quick_arithmetic():
-        heard = network(torch.from_numpy(spectra), language)
-    for weight, chances, targets in zip((1, PHONEME_WEIGHT), heard, (letters, sounds), strict=True):
+        heard = network(torch.from_numpy(spectra), *spelt)
+    for chances, (weight, targets) in zip(heard, (*spelt.values(), (PHONEME_WEIGHT, sounds)), strict=True):
         blank = torch.where(torch.arange(chances.shape[2]) == 0, 0.0, -30.0)
         total = total + weight * functional.ctc_loss(
             torch.where(torch.from_numpy(judged)[:, ::2, None], chances, blank).transpose(0, 1),
@@ -72,6 +72,10 @@ def _loss(network: Speller, language: str, scenes: list[Scene], rng: np.random.G
             zero_infinity=True,
         )
     return total * 100 / COLUMNS_PER_STEP
+
+
+def _letters(words: Iterable[str]) -> list[int]:
+    return [SPACE, *labels(" ".join(words)), SPACE]
 
 
 def _roughened(scene: Scene, columns: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""What the synthetic voices say: the table's sentences, near misses of them, and ordinary words."""
+"""What the synthetic voices say: plain phrases, the table's sentences, near misses and ordinary words."""
 
 import difflib
 import re
@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 from wordfreq import top_n_list
+
+from benchmarks.hearing.material import vocabulary
 
 
 class Texts:
@@ -18,14 +20,18 @@ class Texts:
         self._rules = dict(line.split(" = ") for line in lines if " = " in line)
         weighted = (line.split(" ", 1) for line in lines if line[0].isdigit())
         self._templates = [template for weight, template in weighted for _ in range(int(weight))]
+        self._phrases = sorted(vocabulary(language).phrases)
         self._alike = cache(
             lambda word: difflib.get_close_matches(word, self._words[:4000], 10, 0.6) or [word]
         )
 
     def draw(self) -> str:
-        kinds = (self._sentence, self._near_miss, self._ordinary)
-        words = kinds[self._rng.choice(3, p=[0.56, 0.14, 0.3])]()
+        kinds = (self._plain, self._sentence, self._near_miss, self._ordinary)
+        words = kinds[self._rng.choice(4, p=[0.16, 0.46, 0.13, 0.25])]()
         return " ".join(words) + self._pick(list("...!!?,"))
+
+    def _plain(self) -> list[str]:
+        return self._pick(self._phrases).split()
 
     def _sentence(self) -> list[str]:
         text = self._pick(self._templates)
