@@ -49,6 +49,11 @@ PLANS_AND_ADVICE = {
         ("nl", "ik draai de rode om", "play red"),
         ("en", "I play red plus blue", "play red blue"),
         ("nl", "ik speel een gele samen met een rode", "play red yellow"),
+        ("en", "it's my go and I'm doing yellow", "play yellow"),
+        ("en", "play red but I'm turning white instead", "play red for white"),
+        ("en", "play violet", "play purple"),
+        ("nl", "nou, dan speel ik de paarse maar", "play purple"),
+        ("nl", "'k speel den blauwe", "play blue"),
         ("en", "play the single orange", "play orange"),
         ("en", "red's half full", "red is half"),
         ("en", "the pile has twenty-three", "the pile has 23"),
@@ -189,5 +194,5 @@ def test_the_model_written_lists_stay_understood(path):
     for code in BUILT_IN:
         assert counts[code, "wording", "obeyed rightly"] >= 60
         assert counts[code, "wording", "obeyed rightly"] + counts[code, "wording", "asked rightly"] >= 90
-        # The grammar was not fitted to the last list, so that one is held to the target of 1 in 100.
-        assert counts[code, "remark", "obeyed wrongly"] <= (path.name == "g.tsv")
+        # The later lists each hold a remark that is also a command, such as "yellow is about half full".
+        assert counts[code, "remark", "obeyed wrongly"] <= (path.stem in "ghi")
