@@ -27,7 +27,7 @@ from training.turns import Turns
 Groups = dict[str, list[tuple[float, list[Clip]]]]
 """For each language, kinds of speech and their shares."""
 
-SPELLER_STEPS, MATCHER_STEPS = 6000, 2000
+SPELLER_STEPS, MATCHER_STEPS = 2500, 2000
 
 
 def whisper() -> Weights:
@@ -45,14 +45,14 @@ def cast(groups: Groups, rng: np.random.Generator) -> tuple[dict[str, Voices], A
     return {language: Voices(groups[language], rng) for language in groups}, Acoustics(talk, rng)
 
 
-def teach(name: str, speller: Speller, groups: Groups, steps: int, cooling: int) -> None:
+def teach(name: str, speller: Speller, groups: Groups, steps: int, cooling: int, batches: int) -> None:
     def losses(rng: np.random.Generator) -> Iterator[torch.Tensor]:
         speakers, acoustics = cast(groups, rng)
         yield from spelling.losses(
             speller, {code: Table(speakers[code], acoustics, rng) for code in groups}, rng
         )
 
-    fit(name, speller, losses, steps=steps, rate=spelling.rate, cooling=cooling)
+    fit(name, speller, losses, steps=steps, rate=spelling.rate, cooling=cooling, batches=batches)
 
 
 def first_round(speller: Speller, folder: Path) -> None:
@@ -64,7 +64,7 @@ def first_round(speller: Speller, folder: Path) -> None:
         (35, made("nl", "espeak", 6)),
         (10, made("nl", "piper", 2)),
     ]
-    teach("first round", speller, {"en": english, "nl": dutch}, steps=600, cooling=0)
+    teach("first round", speller, {"en": english, "nl": dutch}, steps=600, cooling=0, batches=1)
 
 
 def all_speech(speller: Speller, folder: Path) -> Groups:
@@ -119,6 +119,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("speller", "matcher"))
     options = parser.parse_args()
     torch.manual_seed(0)
+    torch.set_num_threads(1)
     weights = whisper()
     speller = Speller(weights)
     first_round(speller, options.speech)
@@ -126,7 +127,7 @@ def main() -> None:
     if options.only != "speller":
         write(shipped_matcher.WEIGHTS, train_matcher(groups))
     if options.only != "matcher":
-        teach("second round", speller, groups, SPELLER_STEPS, cooling=SPELLER_STEPS // 2)
+        teach("second round", speller, groups, SPELLER_STEPS, cooling=SPELLER_STEPS // 2, batches=2)
         write(shipped_speller.WEIGHTS, speller, fingerprint=shipped_speller.fingerprint(weights))
 
 

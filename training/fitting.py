@@ -1,6 +1,7 @@
 """A training loop that can be cut short and taken up again."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
@@ -45,8 +46,12 @@ def fit(
     steps: int,
     rate: Callable[[str], float],
     cooling: int,
+    batches: int = 1,
 ) -> None:
-    """`rate` gives a parameter's learning rate, which falls to nothing over the last `cooling` steps."""
+    """`rate` gives a parameter's learning rate, which falls to nothing over the last `cooling` steps.
+
+    A step's `batches` each have a thread, which uses the cores far better than PyTorch's own threads do.
+    """
     matrices, others = [], []
     for key, tensor in network.named_parameters():
         hidden = tensor.ndim > 1 and not key.startswith(("letters", "sounds")) and min(tensor.shape[:2]) >= 64
@@ -58,16 +63,21 @@ def fit(
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     network.train()
-    for step, loss in zip(range(done + 1, steps + 1), losses(np.random.default_rng(done)), strict=False):
+    sources, threads = [losses(np.random.default_rng(done + n)) for n in range(batches)], ThreadPoolExecutor()
+
+    def learn(source: Iterator[torch.Tensor]) -> float:
+        (loss := next(source) / batches).backward()
+        return loss.item()
+
+    for step in range(done + 1, steps + 1):
         network.zero_grad()
-        loss.backward()
+        recent.append(sum(threads.map(learn, sources)))
         nn.utils.clip_grad_norm_(network.parameters(), 20)
         cooled = max(step - (steps - cooling), 0) / (cooling + 1)
         for optimiser in parts[1:]:
             for group in optimiser.param_groups:
                 group["lr"] = group["full"] * min(step / WARM_UP, 1 - cooled**0.5)
             optimiser.step()
-        recent.append(loss.item())
         if step % SAVE_EVERY == 0 or step == steps:
             torch.save([step, *(part.state_dict() for part in parts)], path.with_suffix(".part"))
             path.with_suffix(".part").replace(path)

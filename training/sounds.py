@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from threading import Lock
 
 from piper.phonemize_espeak import EspeakPhonemizer
 
@@ -14,6 +15,8 @@ BY_DUTCH_EAR = dict(
     ɑ>a ʌ>a ɔ>o u>oe ʊ>oe θ>s ð>d ʃ>sj ʒ>zj ɡ>k ŋ>ng ɹ>r ɾ>d ʔ>t x>ch ˈ> ˌ> ː>
     """.split()  # noqa: RUF001, SIM905
 )
+# espeak-ng has one voice at a time.
+_TURN = Lock()
 
 
 @cache
@@ -22,7 +25,8 @@ def _phonemizer() -> EspeakPhonemizer:
 
 
 def phonemes(text: str, accent: str) -> str:
-    return " ".join("".join(sentence) for sentence in _phonemizer().phonemize(accent, text))
+    with _TURN:
+        return " ".join("".join(sentence) for sentence in _phonemizer().phonemize(accent, text))
 
 
 @cache
