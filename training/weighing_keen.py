@@ -26,6 +26,7 @@ def scenes(language: str, folder: Path) -> Iterator[Trial]:
         *(trials.stock_words(), trials.cut_words(), trials.own_phrases()),
         islice(trials.table_talk(), 0, None, 2),
         *(trials.alone(plain[: CLIPS // 2], "room"), trials.alone(plain[CLIPS // 2 :], "loud")),
+        trials.calls(CLIPS // 2, trials.over_remark),
         *(trials.alone(kind(language, "tune", CLIPS)[: CLIPS // 2]) for kind in (wordings, remarks)),
         [Trial(Clip("", None, "", "real", talk), talk, vocabulary(language))],
     )

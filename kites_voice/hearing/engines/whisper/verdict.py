@@ -44,29 +44,29 @@ class Scales(NamedTuple):
 
 # From `python -m training.weighing`.
 SPELLER = Scales(
-    base=-5.92,
-    margin=1.62,
-    length=2.74,
-    lead=0.25,
-    one_word=1.23,
-    call_margin=0.27,
+    base=-5.15,
+    margin=1.63,
+    length=2.46,
+    lead=0.28,
+    one_word=0.91,
+    call_margin=0.17,
     blur=-0.16,
-    blur_a_letter=-1.09,
-    unlisted=-2.32,
-    unlisted_margin=0.2,
+    blur_a_letter=-1.15,
+    unlisted=-2.53,
+    unlisted_margin=0.16,
 )
 PROOFREAD = Scales(
-    base=-6.95,
+    base=-6.26,
     margin=0,
-    length=2.45,
-    lead=0.33,
-    one_word=0.85,
-    call_margin=0.23,
-    unlisted=-3.35,
-    unlisted_margin=0.17,
-    margin_a_letter=0.69,
-    proof=0.66,
-    prior=-0.31,
+    length=1.92,
+    lead=0.23,
+    one_word=0.18,
+    call_margin=0.38,
+    unlisted=-1.74,
+    unlisted_margin=0.13,
+    margin_a_letter=0.73,
+    proof=0.71,
+    prior=-0.63,
 )
 # From `python -m training.weighing_keen`.
 WITH_JUDGE = Scales(
