@@ -68,6 +68,9 @@ def example(matches: list[Match], trial: Trial) -> Iterator[Example]:
     # Words that were really spoken are no mishearing, even where they meant something else.
     if not was_said and f" {best.words} " in f" {' '.join(words_of(clip.text.lower()))} ":
         return
+    # A lone word in running talk has mostly been said too, and is left to the phrasing.
+    if not clip.text and " " not in best.words:
+        return
     if was_said:
         weight = 1 if best.words in words.phrases else NATURAL
     else:
@@ -107,8 +110,7 @@ def main() -> None:
                     by_both += example(proofread(judge, stretch.samples, matches, trial.words), trial)
     # The natural wordings are long, so surprise would come to favour the far-fetched.
     print("SPELLER", fit(by_speller, CAUTION, "surprise", "margin_a_letter"))
-    # The decoder's opinion does what the blur does for the speller alone.
-    print("PROOFREAD", fit(by_both, PROOFREAD_CAUTION, "surprise", "margin", "blur", "blur_a_letter"))
+    print("PROOFREAD", fit(by_both, PROOFREAD_CAUTION, "surprise", "margin_a_letter"))
 
 
 if __name__ == "__main__":

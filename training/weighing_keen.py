@@ -40,9 +40,7 @@ def examples(language: str, folder: Path) -> Iterator[Example]:
             matches = spelt(chances := speller.spell(stretch.samples), trial.words)
             if needs_judging(matches, trial.words, is_alone=True):
                 matches = judged(judge, stretch.samples, chances, matches, trial.words)
-                # A lone word in running talk may really have been said, and is left to the phrasing.
-                if trial.clip.text or (matches and " " in matches[0].words):
-                    yield from example(matches, trial)
+                yield from example(matches, trial)
                 # Without its own phrase, a real person's short sentence is talk.
                 if matches and matches[0].meaning == trial.clip.text and trial.clip.style != "real":
                     yield from example(matches[1:], trial)
