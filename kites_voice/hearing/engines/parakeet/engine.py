@@ -41,7 +41,7 @@ def _reconsider(
 
 
 def needs_judging(matches: list[Match], words: Vocabulary, *, is_alone: bool) -> bool:
-    if verdict.is_open(matches, words, verdict.CERTAIN):
+    if verdict.is_open(matches, words):
         return True
     if not is_alone:
         return False

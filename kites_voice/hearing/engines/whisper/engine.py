@@ -117,7 +117,7 @@ class SpellerEngine:
 def _reconsider(
     judge: WhisperJudge, matches: list[Match], part: Part, words: Vocabulary
 ) -> tuple[list[Match], verdict.Scales]:
-    if verdict.is_open(matches, words, verdict.BEYOND_PROOF):
+    if verdict.is_open(matches, words):
         matches = proofread(judge, part.samples, matches, words)
         if matches[0].meaning:  # Those scales are fitted on commands, not on talk or half calls.
             return matches, verdict.PROOFREAD

@@ -71,19 +71,19 @@ PROOFREAD = Scales(
 )
 # From `python -m training.weighing_keen`.
 WITH_JUDGE = Scales(
-    base=-5.06,
+    base=-4.72,
     margin=0,
-    length=2.84,
-    lead=0.32,
-    one_word=0.51,
-    call_margin=0.82,
+    length=2.52,
+    lead=0.27,
+    one_word=0.25,
+    call_margin=0.13,
     blur=-0.18,
-    blur_a_letter=-0.49,
-    unlisted=-3.4,
-    unlisted_margin=0.29,
-    judged=0.16,
-    either=0.92,
-    margin_a_letter=0.49,
+    blur_a_letter=-0.57,
+    unlisted=-2.3,
+    unlisted_margin=0.24,
+    judged=0.1,
+    either=1.03,
+    margin_a_letter=0.28,
 )
 # Estimated, as there are no recordings to fit it to.
 JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
@@ -112,7 +112,7 @@ PROOF_SAY, TASTE = 0.7, 0.6
 # The nats a token of an everyday sentence. Among the grammar's wordings, a rarer one is mostly nonsense.
 EVERYDAY = 4.2
 # The nats by which a lone word of talk is rarer than the command that it resembles: "held", "help".
-LOOKALIKE_PRICE = 1.5
+LOOKALIKE_PRICE = 3.0
 # The most that surprise costs a wording that was spelt to the letter.
 HIGHEST_PRICE = 5.0
 # The most that it costs to say one word again, as people in a hurry do: "undo undo".
@@ -121,9 +121,7 @@ REPEAT_PRICE = 2.0
 PADDED, PADDING_WORDS = 0.4, 2
 SHORTLIST = 4
 # A judge is asked only between these odds.
-HOPELESS, CERTAIN = -4.0, 4.0
-# The decoder overturns nothing beyond these.
-BEYOND_PROOF = 3.0
+HOPELESS, CERTAIN = -4.0, 3.0
 JUDGE_LOST = -25.0
 
 
@@ -138,7 +136,7 @@ def shortlist(matches: list[Match], vocabulary: Vocabulary) -> list[Match]:
     return list(best.values())
 
 
-def is_open(matches: list[Match], vocabulary: Vocabulary, certain: float) -> bool:
+def is_open(matches: list[Match], vocabulary: Vocabulary, certain: float = CERTAIN) -> bool:
     """Whether a second opinion could change the outcome."""
     if not any(
         match.meaning and _odds(match, LONG_LEAD / 2, vocabulary, SPELLER) > HOPELESS for match in matches
@@ -174,7 +172,8 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
         alone = _odds(best, lead, vocabulary, SPELLER)
         both_take_it = scales is WITH_JUDGE and best.judged == 0 and alone >= odds_needed(best)
         odds = odds if both_take_it else min(odds, alone)
-    return Reading(best.words, "phrase", guessed=odds < CLEAR)
+    # What a word gains by standing alone does not hold amid talk.
+    return Reading(best.words, "phrase", guessed=odds - scales.one_word * (" " not in best.words) < CLEAR)
 
 
 def odds_needed(match: Match) -> float:
