@@ -92,10 +92,11 @@ class Spotter:
         changes, found = self._matcher.changes(search.samples, joins), []
         for number, ((end, start), odds) in enumerate(zip(joins, changes, strict=True), 1):
             is_pause = start - end > SAME_SENTENCE + MARGIN and odds < SURE_BREAK
-            step = abs(_loudest(search.samples, end - STEP_REACH) - _loudest(search.samples, start))
+            rise = _loudest(search.samples, start) - _loudest(search.samples, end - STEP_REACH)
             odds += PAUSE_ODDS * (start - end - EVEN_PAUSE)
-            # A step alone never makes a break sure, since a shouted call may trail off.
-            odds = max(odds, min(odds + STEP_ODDS * (step - STRESS), SURE_BREAK))
+            # A fall alone never makes a break sure, since a shouted call may trail off.
+            stepped = odds + STEP_ODDS * (abs(rise) - STRESS)
+            odds = max(odds, stepped if rise > 0 else min(stepped, SURE_BREAK))
             found.append(_Break(number, math.inf if is_pause else odds, is_pause))
         likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[
             :MOST_BREAKS

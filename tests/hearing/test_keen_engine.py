@@ -50,8 +50,13 @@ def read(engine, text):
 @pytest.mark.parametrize("phrase", OWN)
 def test_a_phrase_that_the_speller_gives_up_on_is_heard(engine, spellings, phrase):
     reading = read(engine, phrase)
-    assert not needs_judging(spelt(spellings[0], LISTENED_FOR), LISTENED_FOR, is_alone=False)
+    assert phrase not in [match.words for match in spelt(spellings[0], LISTENED_FOR)]
     assert (reading.words, reading.verdict) == (phrase, "phrase")
+
+
+@pytest.mark.parametrize("is_alone", [True, False])
+def test_speech_that_fits_nothing_is_judged_only_if_it_stands_alone(is_alone):
+    assert needs_judging([], LISTENED_FOR, is_alone=is_alone) == is_alone
 
 
 @pytest.mark.parametrize("talk", ["bring the children", "quite a story", "don't play red", "I played blue"])

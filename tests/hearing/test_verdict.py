@@ -1,10 +1,12 @@
 """What the small engine makes of a match, with the game's own wordings."""
 
+import numpy as np
 import pytest
 
 from kites_voice.hearing.engines.whisper import verdict
-from kites_voice.hearing.engines.whisper.matching import Match, Proof
+from kites_voice.hearing.engines.whisper.matching import Match, Proof, free_words
 from kites_voice.hearing.grammar import TALK, walk
+from kites_voice.hearing.letters import ALPHABET
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
 
@@ -98,3 +100,20 @@ def test_a_doubtful_word_is_a_guess_unless_both_engines_would_take_it(words, mar
     match = Match("pause", "pause", margin, blur=1.5, judged=judged)
     reading = verdict.decide([match], words["en"], verdict.WITH_JUDGE)
     assert (reading.verdict, reading.guessed) == ("phrase", guessed)
+
+
+def test_a_lone_word_must_be_clearer_than_it_takes_to_be_obeyed_or_it_is_a_guess(words):
+    readings = [
+        verdict.decide([Match("repeat", "repeat", margin, blur=3.0)], words["en"], verdict.SPELLER)
+        for margin in (0, -6)
+    ]
+    assert [(each.verdict, each.guessed) for each in readings] == [("phrase", False), ("phrase", True)]
+
+
+@pytest.mark.parametrize(("chance", "heard"), [(0.3, ["red", "t"]), (0.9, ["redt"])])
+def test_a_faint_letter_after_a_gap_is_another_word(chance, heard):
+    chances = np.full((20, len(ALPHABET)), -9.0, np.float32)
+    chances[range(20), [ALPHABET.index(sign) for sign in "red" + "_" * 16 + "t"]] = [0] * 19 + [
+        np.log(chance)
+    ]
+    assert [word.text for word in free_words(chances)] == heard

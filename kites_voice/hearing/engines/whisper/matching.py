@@ -27,6 +27,8 @@ LOST, LOST_PER_LETTER, ALL_LOST = 15.0, 1.2, 42.0
 # How much a beginning is held back by the choices that it took. With none, fillers crowd out the calls.
 WARINESS = 0.6
 TREES_KEPT = 400
+# A letter after so many rows, with less than this log chance, begins a word: a quieter voice gets no space.
+WORD_GAP, FAINT = 10, math.log(0.5)
 # Words that sound like commoner ones, and how the speller writes them.
 AS_HEARD = {"won": ("one", "on"), "two": ("to",), "four": ("for",), "eight": ("ate",)}
 
@@ -127,9 +129,11 @@ def free_words(chances: Samples) -> list[Word]:
     words = []
     for is_space, run in groupby(np.flatnonzero(best != BLANK).tolist(), lambda row: best[row] == SPACE):
         if not is_space:
-            rows = list(run)
-            text = "".join(ALPHABET[label] for label, _ in groupby(best[rows]))
-            words.append(Word(text, rows[0] * ROW_SECONDS, (rows[-1] + 1) * ROW_SECONDS))
+            joined = np.array(list(run))
+            gaps = (np.diff(joined) > WORD_GAP) & (chances[joined[1:]].max(axis=1) < FAINT)
+            for rows in np.split(joined, np.flatnonzero(gaps) + 1):
+                text = "".join(ALPHABET[label] for label, _ in groupby(best[rows]))
+                words.append(Word(text, int(rows[0]) * ROW_SECONDS, int(rows[-1] + 1) * ROW_SECONDS))
     return words
 
 
