@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from kites_voice.hearing.engines.parakeet.convert import convert
-from kites_voice.hearing.engines.parakeet.judge import ParakeetJudge
+from kites_voice.hearing.engines.parakeet.judge import RETICENCE, ParakeetJudge
 from kites_voice.hearing.engines.parakeet.network import BLANK, STATE, STRIDE, Network
 from tests.hearing.toy_parakeet import WORDS, write_toy_parakeet
 from tests.speech import parakeet_model, say
@@ -40,6 +40,8 @@ def chance_by_every_path(network, text):
         if frame >= len(frames):
             return float(written == len(wanted))
         tokens, durations = (each[frame] for each in joined[written])
+        tokens = np.append(tokens[:BLANK], RETICENCE * tokens[BLANK])
+        tokens /= tokens.sum()
         silent = tokens[BLANK] + tokens[WORDS.index(".")]
         total = sum(silent * share * onward(frame + max(n, 1), written) for n, share in enumerate(durations))
         if written < len(wanted):

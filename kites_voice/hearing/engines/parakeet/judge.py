@@ -20,6 +20,8 @@ Chances = NDArray[np.float64]
 
 # Tokens of a free reading, for each frame. Speech has far fewer; this only ends a stutter.
 MOST_TOKENS = 2
+# The share that it keeps of its wish to write nothing, which is what it does with a voice that it doubts.
+RETICENCE = 0.2
 
 
 class ParakeetJudge:
@@ -81,6 +83,8 @@ class ParakeetJudge:
         while texts:
             outputs, states = self._network.predict([text[-1] if text else BLANK for text in texts], states)
             tokens, durations = self._network.join(frames, outputs, self._barred)
+            tokens[:, :, BLANK] *= RETICENCE
+            tokens /= tokens.sum(axis=2, keepdims=True)
             silence = tokens[:, :, self._silent].sum(axis=2)
             tokens[:, :, self._silent] = 0
             waiting = _wait(arrivals, silence, durations)
