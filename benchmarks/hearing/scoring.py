@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.hearing.material import needs_confirming
 from benchmarks.hearing.voices import CACHE
 from kites_voice.hearing import RATE, Event, Listener, Model, Recogniser, Utterance, Vocabulary, choose_model
-from kites_voice.language import card_call
-from kites_voice.rules import KITE_COLOURS
+from kites_voice.language import Command, Form
+from kites_voice.rules import KITE_COLOURS, Kite
 
 MODEL_FOLDER = CACHE.parent / "models"
 OUTCOMES = ("right", "asked", "missed", "wrong")
@@ -33,7 +33,8 @@ def find_model(language: str, engine: str, folders: tuple[Path, ...] = ()) -> Mo
 
 def new_listener(recogniser: Recogniser, words: Vocabulary, blocking: bool = True) -> Listener:
     listener = Listener(recogniser, words, blocking=blocking)
-    listener.may_go_on = {str(card_call([colour])) for colour in KITE_COLOURS}
+    calls = (Command(form, (Kite.of(each),)) for form in (Form.PLAY, Form.MISSED) for each in KITE_COLOURS)
+    listener.may_go_on = set(map(str, calls))
     return listener
 
 

@@ -21,16 +21,20 @@ AFTER_ONE_WORD = 0.48
 AFTER_OPENER = 1.2
 # Decibels over the talk before it at which speech is another's, as a player is over a television.
 OVER_TALK = 6.0
+# Decibels by which a card's second colour may be softer. More waits for every murmur.
+TRAILING = 17.0
 # Seconds of further speech after which a call no longer waits for it to end.
 LONGEST_ENDING = 1.6
-# Seconds at its start that may still be the call's last word.
-ONE_WORD = 0.4
+# Seconds at its start that may still be the call's last word, or its last two ("and orange").
+LAST_WORDS = (0.4, 0.7)
 # A guess this soon after talk is only asked about: the more that is said, the more scraps of it fit a phrase.
 AMID_TALK = 2.0
 # The log odds of another voice that part two stretches. Less also parts the halves of a hesitant call.
 OTHER_VOICE = 0.5
 # The same between talk and a call, unless the two make a sentence. One voice seldom comes this high.
 OTHER_CALLER = -1.5
+# Under these odds it is surely one voice. A call from which it goes straight on may be advice.
+SAME_VOICE = -2.5
 
 
 class Phraser:
@@ -80,16 +84,21 @@ class Phraser:
             if self._opens_sentence(held, sound) and self._is_one_voice(held, _opening(sound, 1)):
                 self._held = Heard(held.stretch, NO_CALL)
             else:
-                self._held = self._with_last_word(held, _opening(sound, ONE_WORD))
+                self._held = self._with_last_words(held, sound)
                 self._release()
 
-    def _with_last_word(self, held: Heard, word: Stretch) -> Heard:
+    def _with_last_words(self, held: Heard, sound: Stretch) -> Heard:
         """Someone may speak straight after a hesitant call, whose first half must not be played alone."""
-        if self._meaning(held.reading) in self.may_go_on and self._is_one_voice(held, word):
-            stretch, _ = held.stretch.joined(word)
-            together = self._reader.read(stretch)
-            if self._meaning(together) not in (None, self._meaning(held.reading)):
-                return Heard(stretch, Reading(together.words, "unclear"))
+        first = self._meaning(held.reading)
+        for words in (_opening(sound, seconds) for seconds in LAST_WORDS):
+            if first in self.may_go_on and self._is_one_voice(held, words):
+                stretch, _ = held.stretch.joined(words)
+                together = self._reader.read(stretch)
+                is_half = self._is_half_call(together) and not together.is_bent(held.reading)
+                if is_half or self._meaning(together) not in (None, first):
+                    return Heard(stretch, Reading(together.words, "unclear"))
+                if together.is_talk_round(held.reading):
+                    return Heard(stretch, Reading(held.reading.words, "unclear"))
         return held
 
     def _is_one_voice(self, held: Heard, rest: Stretch) -> bool:
@@ -102,6 +111,9 @@ class Phraser:
     def _is_half_call(self, reading: Reading) -> bool:
         return reading.verdict == "unclear" and not self._reader.vocabulary.meaning(reading.words)
 
+    def _is_open(self, reading: Reading) -> bool:
+        return self._is_half_call(reading) or self._meaning(reading) in self.may_go_on
+
     def _opens_sentence(self, held: Heard, rest: Stretch) -> bool:
         soon = rest.start - held.stretch.end <= AFTER_ONE_WORD
         return self._is_opener(held) or (soon and held.reading.is_slight)
@@ -109,8 +121,10 @@ class Phraser:
     def _longest_pause(self, held: Heard) -> float:
         if self._is_opener(held) or self._is_half_call(held.reading):
             return AFTER_OPENER
-        complete = held.reading.verdict == "phrase" and self._meaning(held.reading) not in self.may_go_on
-        return AFTER_ONE_WORD if complete else HESITATION
+        if held.reading.verdict == "phrase" and not self._is_open(held.reading):
+            return AFTER_ONE_WORD
+        # What was guessed to be a card may have been half a call.
+        return AFTER_OPENER if held.reading.guessed else HESITATION
 
     def _take(self, heard: Heard) -> None:
         held = self._held
@@ -119,13 +133,16 @@ class Phraser:
         elif held and heard.is_murmur_beside(held):
             return  # Murmur in the pause of a hesitant call must not end it.
         else:
+            if held and self._follows(held, heard.stretch) and heard.reading.verdict == "talk":
+                self._held = self._with_last_words(held, heard.stretch)
             self._release()
             self._hold(heard)
 
     def _follows(self, held: Heard, stretch: Stretch) -> bool:
         soon = stretch.start - held.stretch.end <= self._longest_pause(held)
         louder = OVER_TALK if held.reading == NO_CALL else SAME_SPEAKER
-        return soon and -SAME_SPEAKER <= stretch.peak - held.stretch.peak <= louder
+        softer = TRAILING if self._is_open(held.reading) else SAME_SPEAKER
+        return soon and -softer <= stretch.peak - held.stretch.peak <= louder
 
     def _continuation(self, held: Heard, heard: Heard) -> Heard | None:
         """Both as one utterance, or None if they are two."""
@@ -136,7 +153,7 @@ class Phraser:
         if is_call and not soon and not in_sentence:
             return None
         change = self._reader.voice_change(held.stretch, heard.stretch)
-        is_open = self._is_half_call(before) or self._meaning(before) in self.may_go_on
+        is_open = self._is_open(before)
         if change > OTHER_VOICE and not is_open:
             return None
         stretch, _ = held.stretch.joined(heard.stretch)
@@ -146,7 +163,9 @@ class Phraser:
             return None if is_call else self._across_voices(before, whole)
         if in_sentence:
             stands = (is_call and not alone.guessed) or self._is_half_call(alone)
-            is_sentence = together.known_talk or together.verdict == "phrase" or self._is_opener(held)
+            is_sentence = (
+                together.is_talk_round(alone) or together.verdict == "phrase" or self._is_opener(held)
+            )
             return None if stands and change > OTHER_CALLER and not is_sentence else whole
         if together.known_talk and soon and alone.verdict != "phrase":
             return whole
@@ -158,11 +177,14 @@ class Phraser:
             return None
         if alone.verdict == "phrase" and not is_open:
             return None
-        if self._opens_sentence(held, heard.stretch):
+        if self._opens_sentence(held, heard.stretch) and change <= OTHER_CALLER:
             return whole
         # A second colour that was badly heard must not leave the first to be played alone.
-        garbled = before.verdict != "phrase" or len(together.words) > len(before.words)
-        return whole if garbled else None
+        has_more = len(together.words) > len(before.words) and not together.is_bent(before)
+        if has_more or before.verdict != "phrase":
+            return whole
+        goes_on = soon and change < SAME_VOICE and not heard.is_murmur_beside(held)
+        return replace(whole, reading=Reading(before.words, "unclear")) if goes_on else None
 
     def _across_voices(self, before: Reading, whole: Heard) -> Heard | None:
         """One word says little of whose voice it is, so a colour that completes a card is never dropped."""

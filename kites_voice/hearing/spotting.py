@@ -5,7 +5,6 @@ voice or a long pause. That is what parts "hurry!" "Play red" from "don't ... pl
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
@@ -13,7 +12,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from kites_voice.hearing.engines.engine import Engine, Word
-from kites_voice.hearing.types import NO_CALL, RATE, SAME_SENTENCE, Reading, Samples, Search, Turn
+from kites_voice.hearing.types import NO_CALL, RATE, SAME_SENTENCE, Reading, Samples, Search, Turn, Vocabulary
 from kites_voice.hearing.voices import Join, VoiceMatcher
 
 # The log odds of another voice that make a break. Less hears more calls, and cuts more out of sentences.
@@ -34,6 +33,8 @@ MOST_BREAKS = 5
 MARGIN = 0.14
 # The same before the first word and after the last. What lies beyond is murmur, and would blur the reading.
 EDGE = 0.55
+# Seconds under which letters amid speech are no word, whatever they resemble.
+SCRAP = 0.1
 LONGEST_CALL = 4.5
 
 Span = tuple[int, int]
@@ -51,6 +52,10 @@ class _Break:
 class Spotter:
     def __init__(self, engine: Engine, matcher: VoiceMatcher) -> None:
         self._engine, self._matcher = engine, matcher
+
+    def listen_for(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._engine.listen_for(vocabulary)
 
     def read(self, samples: Samples) -> Reading:
         """As one utterance, whoever speaks."""
@@ -74,18 +79,29 @@ class Spotter:
             if any(_overlap(span, other) and readings[other].verdict == "phrase" for other in readings):
                 continue
             reading = read(*span)
-            if reading.is_slight and weakest <= BREAK + SLIGHT_BREAK:
+            is_scrap = weakest < math.inf and words[span[1] - 1].end - words[span[0]].start < SCRAP
+            if reading.is_slight and (is_scrap or weakest <= BREAK + SLIGHT_BREAK):
                 continue
             # Also those that are not over yet, or "play red if you can" would be obeyed half way.
             around = (read(a, b) for a, b in spans if a <= span[0] and span[1] <= b)
-            if reading.verdict != "talk" and weakest <= SURE_BREAK and any(r.known_talk for r in around):
+            in_sentence = (each.is_talk_round(reading) for each in around)
+            if reading.verdict != "talk" and weakest <= SURE_BREAK and any(in_sentence):
                 continue
-            if last.odds > SURE_BREAK or not _goes_on(read, *span, len(words)):
+            ends = range(span[1] + 1, min(span[1] + 2, len(words)) + 1) if last.odds <= SURE_BREAK else ()
+            if reading.verdict == "talk" or not any(self._adds(reading, read(span[0], end)) for end in ends):
                 readings[span] = reading
         return [
             Turn(words[a].start, words[b - 1].end, readings.get((a, b), NO_CALL))
             for a, b in _chosen(readings, breaks)
         ]
+
+    def _adds(self, reading: Reading, longer: Reading) -> bool:
+        """Whether the next word or two change what was said: the rest of a card, or "play red next"."""
+        said, words = reading.words.split(), longer.words.split()
+        goes_on = words[: len(said)] == said and 0 < len(words) - len(said) <= 2
+        meaning = self._vocabulary.meaning
+        differs = longer.known_talk or (goes_on and meaning(longer.words) != meaning(reading.words))
+        return differs and not longer.is_bent(reading)
 
     def _breaks(self, search: Search, words: list[Word]) -> list[_Break]:
         joins = [(earlier.end, later.start) for earlier, later in pairwise(words)]
@@ -115,16 +131,6 @@ def _spans(breaks: list[_Break], words: list[Word]) -> dict[Span, tuple[_Break, 
         if not any(first.before < place < last.before for place in sure)
         and words[last.before - 1].end - words[first.before].start <= LONGEST_CALL
     }
-
-
-def _goes_on(read: Callable[[int, int], Reading], first: int, last: int, count: int) -> bool:
-    """Whether the next word or two still belong to a phrase, which may then be only half a card."""
-    reading = read(first, last)
-    ends = range(last + 1, min(last + 2, count) + 1) if reading.verdict == "phrase" else ()
-    longer = (each.words.split() for end in ends if (each := read(first, end)).verdict != "talk")
-    said = reading.words.split()
-    # A guess at many more words than were heard is only other talk, bent to fit.
-    return any(words[: len(said)] == said and 0 < len(words) - len(said) <= 2 for words in longer)
 
 
 def _loudest(samples: Samples, start: float) -> float:

@@ -16,6 +16,8 @@ FRAME = 512
 FRAME_SECONDS = FRAME / RATE
 SAME_SENTENCE = 0.6
 """Seconds of pause within which one voice is still in its sentence. Longer loses more real calls."""
+BENT = 6.0
+"""Nats of misfit that more words may add. Less overlooks a soft "don't"; more loses calls to remarks."""
 
 Verdict = Literal["phrase", "unclear", "ambiguous", "talk"]
 EngineName = Literal["vosk", "whisper", "parakeet"]
@@ -104,11 +106,20 @@ class Reading:
     """The phrase fits best, but was not heard to the letter."""
     known_talk: bool = field(default=False, compare=False)
     """It is clearly a sentence that the grammar knows for talk, such as "don't play red"."""
+    misfit: float = field(default=0.0, compare=False)
+    """The nats by which the words lie behind what was heard, if the engine can tell."""
 
     @property
     def is_slight(self) -> bool:
         """Too little to act on if the speaker goes straight on."""
         return self.guessed or " " not in self.words
+
+    def is_bent(self, part: "Reading") -> bool:
+        """Whether the words that it has beyond `part` were hardly heard: some wording fits any remark."""
+        return self.misfit > part.misfit + BENT
+
+    def is_talk_round(self, part: "Reading") -> bool:
+        return self.known_talk and not self.is_bent(part)
 
 
 NO_CALL = Reading("", "talk")

@@ -55,7 +55,7 @@ def serve(parent: Parent) -> None:
             case set() as words:
                 answer(engine.unknown_words(words))
             case Vocabulary() as vocabulary:
-                engine.listen_for(vocabulary)
+                spotter.listen_for(vocabulary)
                 spotter.read(HISS)
                 answer("listening")
             case Search() as search:

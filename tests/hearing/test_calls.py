@@ -96,10 +96,18 @@ def test_a_colour_that_seems_to_be_in_another_voice_leaves_no_half_card(english)
     assert (whole.words, whole.verdict) == ("play red blue", "unclear")
 
 
-def test_a_hesitant_pair_is_not_halved_by_someone_who_speaks_straight_after(english):
+@pytest.mark.parametrize(("rest", "gap"), [("blue", 0.05), ("and orange", 0.05), ("and orange", 0.2)])
+def test_a_hesitant_pair_is_not_halved_by_someone_who_speaks_straight_after(english, rest, gap):
     talk = say("and then we went round to see my uncle who was mending his boat", "en", "en-us+f3")
-    events = hear(english, recording(0.5, "play red", 0.65, "blue", 0.05, talk, 1.0))
-    assert [each.words for each in events if isinstance(each, Utterance) and each.words] == ["play red blue"]
+    microphone = recording(0.5, "flip yellow", 0.65, rest, gap, talk, 1.0)
+    events = hear(english, microphone, words=game_vocabulary(load_language("en")))
+    calls = [each.words for each in events if isinstance(each, Utterance) and each.words]
+    assert calls == [f"flip yellow {rest}"]
+
+
+def test_a_second_colour_that_trails_off_still_belongs_to_the_card(english):
+    microphone = recording(0.5, "play red", 0.65, 0.2 * say("blue", "en"), 1.5)
+    assert phrases(hear(english, microphone)) == ["play red blue"]
 
 
 def test_a_call_after_talk_stands_though_the_two_voices_are_alike(english):
@@ -108,11 +116,23 @@ def test_a_call_after_talk_stands_though_the_two_voices_are_alike(english):
 
 
 @pytest.mark.parametrize(
-    ("pause", "gain", "rest"), [(0.1, 0.3, "if you can"), (0.35, 1, "then I'll do blue")]
+    ("pause", "gain", "rest"),
+    [
+        (0.1, 0.3, "if you can"),
+        (0.35, 1, "then I'll do blue"),
+        (0.35, 1, "next time"),
+        (0.5, 1, "before it's gone"),
+    ],
 )
 def test_advice_that_trails_off_or_draws_breath_is_no_call(english, pause, gain, rest):
     microphone = recording(0.5, "play red", pause, gain * say(rest, "en"), 1.5)
     assert phrases(hear(english, microphone, words=game_vocabulary(load_language("en")))) == []
+
+
+@pytest.mark.parametrize("talk", ["why play blue", "did you play red", "don't stop now"])
+def test_a_question_or_protest_that_holds_a_command_is_not_even_asked_about(english, talk):
+    events = hear(english, recording(0.5, talk, 1.5), words=game_vocabulary(load_language("en")))
+    assert {event.verdict for event in events} == {"talk"}
 
 
 def test_a_wording_that_is_not_plain_waits_for_the_rest_of_the_sentence(dutch):

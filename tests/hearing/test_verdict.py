@@ -27,6 +27,17 @@ def test_a_plain_phrase_may_be_heard_less_well_than_a_far_fetched_wording(words)
     assert [decide(words["en"], text, -11) for text in texts] == ["phrase", "talk"]
 
 
+def test_words_that_were_hardly_heard_do_not_make_talk_of_a_call(words):
+    def read(text, margin):
+        match = Match(text, words["en"].meaning(text) or TALK, margin, blur=5)
+        return verdict.decide([match], words["en"], verdict.SPELLER)
+
+    call = read("play red", -1)
+    heard, bent = read("don't play red", -2), read("don't play red", -8)
+    assert heard.known_talk and bent.known_talk
+    assert heard.is_talk_round(call) and not bent.is_talk_round(call)
+
+
 def proofread(vocabulary, *candidates):
     matches = [
         Match(text, vocabulary.meaning(text), margin, blur=3, proof=p) for text, margin, p in candidates

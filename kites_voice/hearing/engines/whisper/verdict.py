@@ -90,6 +90,8 @@ JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
 
 # The odds at which a wording is obeyed. Less hears more calls, and obeys more talk.
 OBEY, OBEY_ONE_WORD = 0.3, -1.0
+# More for all but a card call, as no sand runs out while the game asks.
+NO_HURRY = 0.4
 # The odds at which the game asks.
 ASK = -1.8
 # The same for a wording that is neither plain nor a call, since so much talk comes near one.
@@ -105,7 +107,7 @@ LEAD = 1.5
 # A longer lead than this says no more.
 LONG_LEAD = 10.0
 # When wordings compete: what a nat of surprise costs a command and talk, and what a judge's nat is worth.
-COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 1.5
+COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 2.5
 # The same for a nat of the decoder's, and the share of its taste that is undone: it likes "it's white"
 # far better than "fix white", whichever was said.
 PROOF_SAY, TASTE = 0.7, 0.6
@@ -152,18 +154,21 @@ def judged(match: Match, margin: float) -> Match:
 
 def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Reading:
     """From a shortlist."""
-    if not matches:
-        return NO_CALL
+    return replace(_verdict(matches, vocabulary, scales), misfit=-matches[0].margin) if matches else NO_CALL
+
+
+def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Reading:
     best, lead = matches[0], lead_of(matches)
     odds = _odds(best, lead, vocabulary, scales)
-    is_far_fetched = _how_far_from_plain(best, vocabulary) == 1 and not vocabulary.has_call_word(best.words)
+    is_call = vocabulary.has_call_word(best.words)
+    is_far_fetched = _how_far_from_plain(best, vocabulary) == 1 and not is_call
     if odds < (ASK_FAR_FETCHED if best.meaning and is_far_fetched and " " in best.words else ASK):
         return NO_CALL
     if best.meaning == TALK:
         return Reading(
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > KNOWN_TALK
         )
-    if odds < odds_needed(best) or best.meaning is None:
+    if odds < odds_needed(best) + NO_HURRY * (not is_call) or best.meaning is None:
         return Reading(best.words, "unclear")
     if lead < LEAD:
         return Reading(best.words, "ambiguous" if matches[1].meaning else "unclear")
