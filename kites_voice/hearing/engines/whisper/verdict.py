@@ -90,8 +90,8 @@ JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
 
 # The odds at which a wording is obeyed. Less hears more calls, and obeys more talk.
 OBEY, OBEY_ONE_WORD = 0.3, -1.0
-# More for all but a card call, as no sand runs out while the game asks.
-NO_HURRY = 0.4
+# More for several words that are neither a plain phrase nor a card call. Talk comes nearest to those.
+LOOSE_WORDING = 0.4
 # The odds at which the game asks.
 ASK = -1.8
 # The same for a wording that is neither plain nor a call, since so much talk comes near one.
@@ -168,7 +168,8 @@ def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Re
         return Reading(
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > KNOWN_TALK
         )
-    if odds < odds_needed(best) + NO_HURRY * (not is_call) or best.meaning is None:
+    is_loose = " " in best.words and not is_call and best.words not in vocabulary.phrases
+    if odds < odds_needed(best) + LOOSE_WORDING * is_loose or best.meaning is None:
         return Reading(best.words, "unclear")
     if lead < LEAD:
         return Reading(best.words, "ambiguous" if matches[1].meaning else "unclear")
