@@ -71,19 +71,19 @@ PROOFREAD = Scales(
 )
 # From `python -m training.weighing_keen`.
 WITH_JUDGE = Scales(
-    base=-4.72,
+    base=-4.65,
     margin=0,
-    length=2.52,
-    lead=0.27,
-    one_word=0.25,
-    call_margin=0.13,
-    blur=-0.18,
-    blur_a_letter=-0.57,
-    unlisted=-2.3,
-    unlisted_margin=0.24,
-    judged=0.1,
-    either=1.03,
-    margin_a_letter=0.28,
+    length=3.48,
+    lead=0.09,
+    one_word=0.31,
+    call_margin=0.04,
+    blur=-0.29,
+    blur_a_letter=-0.12,
+    unlisted=-3.79,
+    unlisted_margin=0.04,
+    judged=0.17,
+    either=0.95,
+    margin_a_letter=0.54,
 )
 # Estimated, as there are no recordings to fit it to.
 JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
