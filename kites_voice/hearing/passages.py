@@ -57,7 +57,9 @@ class Reader:
         self.vocabulary = vocabulary
         self._recogniser, self._live = recogniser, not blocking
         self._waiting: deque[_Passage] = deque(maxlen=BACKLOG)
+        self._searches: dict[_Passage, Future[list[Turn] | None]] = {}
         self._answers: dict[Hashable, Future[Any]] = {}
+        """A step that is tried again asks all its questions again, so none may go before it is done."""
         self.taken = -math.inf
         """The end of the last speech that was handed on."""
         self._searched = -math.inf
@@ -82,7 +84,12 @@ class Reader:
 
     def forget(self) -> None:
         self._waiting.clear()
-        self._forget_answers(keep=0)
+        _forget_oldest(self._searches, keep=0)
+        self.forget_answers()
+
+    def forget_answers(self) -> None:
+        """Those of `read` and `voice_change`, once the turn that they were for is settled."""
+        _forget_oldest(self._answers, keep=0)
 
     def next_heard(self) -> list[Heard] | None:
         """The turns of the oldest passage, if there is one. Of running speech, only up to its last call."""
@@ -129,14 +136,14 @@ class Reader:
         # A look can miss a change of voice or a pause that shows later, so the last search goes further back.
         since = self._searched - (SLACK if passage.until < math.inf else HINDSIGHT)
         search = Search(stretch.samples, since - zero, passage.until - zero, stretch.headless)
-        return stretch, self._ask(
-            passage, lambda: self._recogniser.turns(search, self.vocabulary, live=self._live)
-        )
+        if passage not in self._searches:
+            self._searches[passage] = self._recogniser.turns(search, self.vocabulary, live=self._live)
+            _forget_oldest(self._searches, keep=BACKLOG)
+        return stretch, self._searches[passage]
 
     def _ask(self, key: Hashable, question: Callable[[], Future[T]]) -> Future[T]:
         if key not in self._answers:
             self._answers[key] = question()
-            self._forget_answers(keep=BACKLOG)
         return self._answers[key]
 
     def _result(self, answer: Future[T]) -> T:
@@ -144,9 +151,10 @@ class Reader:
             raise StillReadingError
         return answer.result()
 
-    def _forget_answers(self, keep: int) -> None:
-        while len(self._answers) > keep:
-            self._answers.pop(next(iter(self._answers))).cancel()
+
+def _forget_oldest(answers: dict[T, Future[Any]], keep: int) -> None:
+    while len(answers) > keep:
+        answers.pop(next(iter(answers))).cancel()
 
 
 def _as_heard(stretch: Stretch, turns: list[Turn]) -> list[Heard]:

@@ -75,6 +75,7 @@ class Phraser:
         while self._turns:
             self._take(self._turns[0])
             self._turns.popleft()
+            self._reader.forget_answers()
 
     def _wait_or_release(self, held: Heard, now: float, sound: Stretch | None) -> None:
         if sound is None or not self._follows(held, sound):

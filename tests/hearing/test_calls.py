@@ -221,6 +221,17 @@ def test_a_live_listener_tells_of_speech_under_way_and_answers_later(english):
     assert (listener.speaking, listener.under_way) == (False, None)
 
 
+def test_a_live_listener_hears_on_after_a_call_that_took_many_questions_to_settle(english):
+    words, nothing = game_vocabulary(load_language("en")), np.zeros(0, np.float32)
+    microphone = recording(0.5, "play blue", 0.7, "nice weather today", 2.0, "my cards", 1.5)
+    assert phrases(hear(english, microphone, words=words)) == ["play blue", "my cards"]
+    listener = Listener(english, words, blocking=False)
+    listener.may_go_on = {"play blue"}
+    events, end = feed(listener, microphone), len(microphone) / RATE
+    wait_until(lambda: events.extend(listener.feed(nothing, nothing, end)) or "my cards" in phrases(events))
+    assert phrases(events) == ["play blue", "my cards"]
+
+
 def test_dutch_tells_speel_from_geel_and_pauze_from_paars():
     calls = ["speel geel", "speel paars", "pauze", "draai rood blauw"]
     others = ["speel rood", "speel blauw", "draai rood", "geel", "paars"]
