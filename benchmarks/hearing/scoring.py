@@ -8,8 +8,7 @@ import numpy as np
 from benchmarks.hearing.material import needs_confirming
 from benchmarks.hearing.voices import CACHE
 from kites_voice.hearing import RATE, Event, Listener, Model, Recogniser, Utterance, Vocabulary, choose_model
-from kites_voice.language import Command, Form
-from kites_voice.rules import KITE_COLOURS, Kite
+from kites_voice.modes.game.cards.physical import ONE_COLOUR_CALLS
 
 MODEL_FOLDER = CACHE.parent / "models"
 OUTCOMES = ("right", "asked", "missed", "wrong")
@@ -33,8 +32,7 @@ def find_model(language: str, engine: str, folders: tuple[Path, ...] = ()) -> Mo
 
 def new_listener(recogniser: Recogniser, words: Vocabulary, blocking: bool = True) -> Listener:
     listener = Listener(recogniser, words, blocking=blocking)
-    calls = (Command(form, (Kite.of(each),)) for form in (Form.PLAY, Form.MISSED) for each in KITE_COLOURS)
-    listener.may_go_on = set(map(str, calls))
+    listener.may_go_on = set(map(str, ONE_COLOUR_CALLS))
     return listener
 
 

@@ -41,6 +41,9 @@ SAID_AGAIN = 15.0
 ANSWER_WITHIN = 10.0
 WITHOUT_VERB = (Scope.LONE, Scope.BARE)
 MISSES = (*MISSED_CALLS, Form.MISSED_NOTHING, Form.MISSED_SOMETHING)
+ONE_COLOUR_CALLS = [
+    Command(form, (Kite.of(each),)) for form in (Form.PLAY, Form.MISSED) for each in KITE_COLOURS
+]
 
 
 def _play_named(command: Command) -> Play:
@@ -81,7 +84,7 @@ class PhysicalCards(Cards):
         return None if told and _play_named(command) in last_round else heard
 
     def may_go_on(self) -> set[Command]:
-        return {Command(form, (Kite.of(each),)) for form in (Form.PLAY, Form.MISSED) for each in KITE_COLOURS}
+        return set(ONE_COLOUR_CALLS)
 
     def would_accept(self, command: Command) -> bool:
         return turns.objection(self._game, _play_named(command)) is None
