@@ -96,8 +96,14 @@ def test_a_colour_that_seems_to_be_in_another_voice_leaves_no_half_card(english)
     assert (whole.words, whole.verdict) == ("play red blue", "unclear")
 
 
+def test_a_hesitant_pair_is_not_halved_by_someone_who_speaks_straight_after(english):
+    talk = say("and then we went round to see my uncle who was mending his boat", "en", "en-us+f3")
+    events = hear(english, recording(0.5, "play red", 0.65, "blue", 0.05, talk, 1.0))
+    assert [each.words for each in events if isinstance(each, Utterance) and each.words] == ["play red blue"]
+
+
 @pytest.mark.parametrize(("rest", "gap"), [("blue", 0.05), ("and orange", 0.05), ("and orange", 0.2)])
-def test_a_hesitant_pair_is_not_halved_by_someone_who_speaks_straight_after(english, rest, gap):
+def test_the_last_words_of_a_card_are_found_before_talk_with_the_games_wordings(english, rest, gap):
     talk = say("and then we went round to see my uncle who was mending his boat", "en", "en-us+f3")
     microphone = recording(0.5, "flip yellow", 0.65, rest, gap, talk, 1.0)
     events = hear(english, microphone, words=game_vocabulary(load_language("en")))
