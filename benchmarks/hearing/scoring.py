@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.hearing.material import needs_confirming
 from benchmarks.hearing.voices import CACHE
 from kites_voice.hearing import RATE, Event, Listener, Model, Recogniser, Utterance, Vocabulary, choose_model
-from kites_voice.modes.game.cards.physical import ONE_COLOUR_CALLS
+from kites_voice.language.commands import ONE_COLOUR_CALLS
 
 MODEL_FOLDER = CACHE.parent / "models"
 OUTCOMES = ("right", "asked", "missed", "wrong")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from kites_voice.rules import Kite
+from kites_voice.rules import KITE_COLOURS, Kite
 
 SLOT = re.compile(r"\{(\w+)\}")
 WORD_LISTS = ("play", "flip", "with", "white", "padding")
@@ -189,3 +189,9 @@ class Command:
 
     def __str__(self) -> str:
         return self.form.value.format_map(dict(zip(self.form.slots, self.values, strict=True)))
+
+
+ONE_COLOUR_CALLS = [
+    Command(form, (Kite.of(each),)) for form in (Form.PLAY, Form.MISSED) for each in KITE_COLOURS
+]
+"""Each may be the first half of a longer call."""

@@ -228,6 +228,12 @@ def test_hear_names_a_natural_wording_by_its_plain_command(run, home_with_models
     assert (list(found), found["command"]) == (["file", "start", "end", "command"], "play yellow")
 
 
+def test_hear_waits_for_the_second_colour_of_a_missed_card(run, home_with_models):
+    parts = [synthesise("missed red", "en"), np.zeros(RATE // 2), synthesise("blue", "en")]
+    soundfile.write("a.wav", np.pad(np.concatenate(parts), RATE), RATE)
+    assert [each["command"] for each in entries(run("hear --json a.wav")[1])] == ["missed red blue"]
+
+
 def test_hear_with_a_wrong_model_folder_says_so(run):
     soundfile.write("a.wav", np.zeros(RATE), RATE)
     assert run("hear a.wav --model script")[::2] == (2, "There is no working speech model in script.\n")

@@ -11,9 +11,8 @@ import numpy as np
 from kites_voice.devices import AudioFileError, read_recording
 from kites_voice.hearing import RATE, Event, Listener, Recogniser, Utterance, list_models
 from kites_voice.hearing.models import needs
-from kites_voice.language import card_call
+from kites_voice.language.commands import ONE_COLOUR_CALLS
 from kites_voice.modes import Host, describe_file_problem
-from kites_voice.rules import KITE_COLOURS
 from kites_voice.session import ModelFinder, started_recogniser
 from kites_voice.session.vocabulary import game_scopes, vocabulary
 from kites_voice.storage import FileProblemError, Folders, plain_text
@@ -45,7 +44,7 @@ def hear(arguments: Namespace, host: Host) -> int:
     with recogniser_for_files(host) as recogniser:
         for path in readable:
             listener = Listener(recogniser, words, blocking=True)
-            listener.may_go_on = {str(card_call([colour])) for colour in KITE_COLOURS}
+            listener.may_go_on = set(map(str, ONE_COLOUR_CALLS))
             try:
                 for event in _events(listener, path):
                     if not isinstance(event, Utterance) or event.verdict != "phrase":

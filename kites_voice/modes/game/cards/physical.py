@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf
 
 from kites_voice.language import Command, Form, Scope, card_call
-from kites_voice.language.commands import AS_MISSED, MISSED_CALLS
+from kites_voice.language.commands import AS_MISSED, MISSED_CALLS, ONE_COLOUR_CALLS
 from kites_voice.modes.game.calls import call_for, play_called
 from kites_voice.modes.game.moves import Move, Moves, ending, playing
 from kites_voice.modes.game.scene import Scene
@@ -41,9 +41,6 @@ SAID_AGAIN = 15.0
 ANSWER_WITHIN = 10.0
 WITHOUT_VERB = (Scope.LONE, Scope.BARE)
 MISSES = (*MISSED_CALLS, Form.MISSED_NOTHING, Form.MISSED_SOMETHING)
-ONE_COLOUR_CALLS = [
-    Command(form, (Kite.of(each),)) for form in (Form.PLAY, Form.MISSED) for each in KITE_COLOURS
-]
 
 
 def _play_named(command: Command) -> Play:
