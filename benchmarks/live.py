@@ -23,7 +23,7 @@ from tests.virtual_room import RATE, RAW, VirtualRoom, wait_until
 BLOCK = RATE // 200
 AUDIBLE = 0.01
 CALLS = [*(f"play {kite}" for kite in KITES), "play blue and red", "flip yellow"]
-VOICES = ("en-us+m3", "en-us+f3", "en-gb+m2")
+VOICES = ("en-us+m3", "en-us+f3", "en+m2")
 TALK = Path(__file__).with_name("hearing") / "talk-en.txt"
 
 

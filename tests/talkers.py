@@ -11,7 +11,7 @@ from tests.table import synthesise
 
 NAMES = ["Anna", "Ben", "Carla", "David"]
 VOICES = {
-    "en": ["en-us+f3", "en-us+m3", "en-gb+f2", "en-gb+m2"],
+    "en": ["en-us+f3", "en-us+m3", "en+f2", "en+m2"],
     "nl": ["nl+f2", "nl+m3", "nl+f3", "nl+m2"],
 }
 WORDINGS = {

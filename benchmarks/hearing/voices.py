@@ -23,8 +23,8 @@ PIPER = {
     "cori": "en/en_GB/cori/high/en_GB-cori-high",
 }
 VOICES = {
-    ("en", "tune"): ["john", "kristin", "bryce", "en-us+m3", "en-gb+f2"],
-    ("en", "report"): ["ljspeech", "norman", "cori", "en-us+f3", "en-gb+m2"],
+    ("en", "tune"): ["john", "kristin", "bryce", "en-us+m3", "en+f2"],
+    ("en", "report"): ["ljspeech", "norman", "cori", "en-us+f3", "en+m2"],
     ("nl", "tune"): ["nl+m1", "nl+m3", "nl+m6", "nl+f1", "nl+f4"],
     ("nl", "report"): ["nl", "nl+m2", "nl+m4", "nl+f2", "nl+f3"],
 }

@@ -39,7 +39,7 @@ def in_a_room(speech, seed):
     ring[0] = 1
     heard = np.convolve(speech, ring)
     level, heard = heard[: len(speech)].std(), np.pad(heard, RATE)
-    talk = np.resize(say(NEWS, "en", "en-gb+f2"), 10 * RATE)
+    talk = np.resize(say(NEWS, "en", "en+f2"), 10 * RATE)
     babble = sum(np.roll(talk, dice.integers(len(talk)))[: len(heard)] for _ in range(5))
     return heard + babble * level / babble.std() / 10
 
@@ -98,7 +98,7 @@ def test_the_same_words_from_one_mouth_are_talk(table):
 @pytest.mark.parametrize("decibels", [20, 15, 10])
 def test_nearly_all_calls_are_heard_over_a_television(table, decibels):
     calls = recording(*(part for card in CARDS for part in (2.5, f"play {card}")), 2.5)
-    news = say(NEWS, "en", "en-gb+f2")
+    news = say(NEWS, "en", "en+f2")
     news *= say("play red", "en").std() / news.std() * 10 ** (-decibels / 20)
     sound(table, calls + np.resize(news, len(calls)))
     assert cards(table) == [card for card in CARDS if card in cards(table)]
@@ -107,7 +107,7 @@ def test_nearly_all_calls_are_heard_over_a_television(table, decibels):
 
 @pytest.mark.parametrize("words", ["not red", "lay it down"])
 def test_talk_that_sounds_like_a_call_is_not_obeyed_in_a_room(table, words):
-    for seed, voice in enumerate(("en-us+m3", "en-us+f3", "en-gb+m2")):
+    for seed, voice in enumerate(("en-us+m3", "en-us+f3", "en+m2")):
         sound(table, in_a_room(say(words, "en", voice), seed))
     assert len(table.events("heard")) == 1  # "Start".
     sound(table, in_a_room(say("play red", "en"), 3))

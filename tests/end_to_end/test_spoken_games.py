@@ -14,7 +14,7 @@ from tests.speech import korean_model
 from tests.table import KITES, Table, double_clap, synthesise
 from tests.team import Team
 
-VOICES = {"en": ("en-us+m3", "en-us+f3", "en-gb+m2"), "nl": ("nl+m3", "nl+f2", "nl+m1", "nl")}
+VOICES = {"en": ("en-us+m3", "en-us+f3", "en+m2"), "nl": ("nl+m3", "nl+f2", "nl+m1", "nl")}
 
 
 @pytest.mark.slow

@@ -196,7 +196,7 @@ def test_the_size_of_the_blocks_makes_no_difference(english):
 
 
 def test_babble_does_not_hold_a_call_open(english):
-    talk = say("the train to the coast was late again this morning because of all that fog", "en", "en-gb+f2")
+    talk = say("the train to the coast was late again this morning because of all that fog", "en", "en+f2")
     babble = 0.06 * sum(np.roll(np.resize(talk, 5 * RATE), shift * 9001) for shift in range(5))
     listener = Listener(english, WORDS, blocking=True)
     microphone = babble + recording(2.0, "play orange blue", 3.0)[: len(babble)]

@@ -9,7 +9,7 @@ from kites_voice.sound import SynthesisedVoice
 from kites_voice.storage import read_history, read_settings
 from tests.table import Table
 
-VOICES = (None, "en-us+f3", "en-gb+m2", "en-us+m1")
+VOICES = (None, "en-us+f3", "en+m2", "en-us+m1")
 
 
 class Player:
