@@ -27,7 +27,7 @@ from training.turns import Turns
 Groups = dict[str, list[tuple[float, list[Clip]]]]
 """For each language, kinds of speech and their shares."""
 
-SPELLER_STEPS, MATCHER_STEPS = 2500, 2000
+SPELLER_STEPS, MATCHER_STEPS = 2500, 14000
 
 
 def whisper() -> Weights:
@@ -90,10 +90,9 @@ def train_matcher(groups: Groups) -> voices.Matcher:
 
     def losses(rng: np.random.Generator) -> Iterator[torch.Tensor]:
         speakers, acoustics = cast(groups, rng)
-        # Most real people are in the English speech.
-        yield from voices.losses(
-            matcher, Turns([speakers[code] for code in ("en", "en", "nl")], acoustics, rng), rng
-        )
+        # Half of all conversations are among the real people, who come first in the English speech.
+        people = Voices(groups["en"][:2], rng)
+        yield from voices.losses(matcher, Turns([people, *speakers.values()], acoustics, rng), rng)
 
     fit("matcher", matcher, losses, steps=MATCHER_STEPS, rate=lambda _: 3e-3, cooling=MATCHER_STEPS * 3 // 4)
     return matcher

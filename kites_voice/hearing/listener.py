@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from kites_voice.hearing.endings import Endings
 from kites_voice.hearing.passages import Reader
 from kites_voice.hearing.phrasing import Phraser
 from kites_voice.hearing.recogniser import Recogniser
@@ -42,7 +43,8 @@ class Listener:
         self._framer = Framer()
         self._finder = StretchFinder()
         self._reader = Reader(recogniser, vocabulary, blocking)
-        self._phraser = Phraser(self._reader)
+        self._endings = Endings(self._finder, self._reader)
+        self._phraser = Phraser(self._reader, self._endings)
         self._claps = ClapDetector()
         self._gate: Gate = "open"
         self._now = 0.0
@@ -68,11 +70,11 @@ class Listener:
     @property
     def may_go_on(self) -> Collection[str]:
         """Meanings that may be the first half of a longer call."""
-        return self._phraser.may_go_on
+        return self._endings.may_go_on
 
     @may_go_on.setter
     def may_go_on(self, meanings: Collection[str]) -> None:
-        self._phraser.may_go_on = meanings
+        self._endings.may_go_on = meanings
 
     @property
     def by_loudness(self) -> bool:

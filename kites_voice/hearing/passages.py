@@ -26,6 +26,10 @@ FRINGE = 0.35
 BACKLOG = 4
 # Decibels between two stretches that one speaker could have said. More ties calls to babble.
 SAME_SPEAKER = 10.0
+# Decibels under a call from which talk may fill a pause in it, as a television does.
+UNDER_CALL = 3.0
+# Seconds after a call's letters by which its sound has died away.
+RING = 0.25
 
 T = TypeVar("T")
 
@@ -36,6 +40,14 @@ class Heard:
     reading: Reading
     is_over: bool = False
     """Someone else spoke next, or nobody for a good while."""
+    may_be_pause: bool = False
+    """What came next was softer, so the speaker may yet go on over it."""
+    may_trail: bool = True
+    """Whether it is worth hearing again with the sound after it, which nothing else has accounted for."""
+
+    def as_question(self, words: str) -> "Heard":
+        """However clear the words were, they may not have been meant as a call."""
+        return replace(self, reading=Reading(words, "unclear"), may_trail=False)
 
     def is_murmur_beside(self, other: "Heard") -> bool:
         return self.reading == NO_CALL and self.stretch.peak < other.stretch.peak - SAME_SPEAKER
@@ -106,7 +118,7 @@ class Reader:
             self._searched = passage.until
             while heard and heard[-1].reading.verdict == "talk":
                 heard.pop()
-            heard = [Heard(each.stretch, each.reading, is_over=True) for each in heard]
+            heard = [replace(each, is_over=True) for each in heard]
         self.taken = heard[-1].stretch.end if heard else self.taken
         return heard
 
@@ -164,7 +176,12 @@ def _as_heard(stretch: Stretch, turns: list[Turn]) -> list[Heard]:
         is_last = turn is turns[-1]
         start = stretch.start if turn is turns[0] and start < stretch.start + FRINGE else start
         end = stretch.end if is_last and end > stretch.end - FRINGE else end
-        heard.append(Heard(stretch.part(min(start, end), end), turn.reading))
+        part = stretch.part(min(start, end), end)
+        after = (frame.level for frame in stretch.frames if RING < frame.start - end < AFTERMATH)
+        may_be_pause = max(after, default=-math.inf) < part.peak - UNDER_CALL
+        # Part of a sentence may be a call by itself, so talk is only heard again whole.
+        may_trail = len(turns) == 1 or turn.reading.verdict != "talk"
+        heard.append(Heard(part, turn.reading, may_be_pause=may_be_pause, may_trail=may_trail))
     return [
         replace(each, is_over=not all(later.is_murmur_beside(each) for later in heard[number:]))
         for number, each in enumerate(heard, 1)

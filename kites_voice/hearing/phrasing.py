@@ -3,10 +3,10 @@
 import contextlib
 import math
 from collections import deque
-from collections.abc import Collection
 from dataclasses import replace
 
-from kites_voice.hearing.passages import SAME_SPEAKER, Heard, Reader, StillReadingError
+from kites_voice.hearing.endings import OTHER_VOICE, Endings
+from kites_voice.hearing.passages import SAME_SPEAKER, UNDER_CALL, Heard, Reader, StillReadingError
 from kites_voice.hearing.signal.stretches import Stretch
 from kites_voice.hearing.types import NO_CALL, SAME_SENTENCE, Event, Hesitation, Reading, Utterance
 
@@ -25,22 +25,17 @@ OVER_TALK = 6.0
 TRAILING = 17.0
 # Seconds of further speech after which a call no longer waits for it to end.
 LONGEST_ENDING = 1.6
-# Seconds at its start that may still be the call's last word, or its last two ("and orange").
-LAST_WORDS = (0.4, 0.7)
-# A guess this soon after talk is only asked about: the more that is said, the more scraps of it fit a phrase.
+# A guess this soon after its speaker's talk is only asked about, since some scraps of talk fit a phrase.
 AMID_TALK = 2.0
-# The log odds of another voice that part two stretches. Less also parts the halves of a hesitant call.
-OTHER_VOICE = 0.5
-# The same between talk and a call, unless the two make a sentence. One voice seldom comes this high.
-OTHER_CALLER = -1.5
+# The log odds of another voice that part talk from a call, unless the two make a sentence.
+OTHER_CALLER = -3.0
 # Under these odds it is surely one voice. A call from which it goes straight on may be advice.
 SAME_VOICE = -2.5
 
 
 class Phraser:
-    def __init__(self, reader: Reader) -> None:
-        self.may_go_on: Collection[str] = frozenset()
-        self._reader = reader
+    def __init__(self, reader: Reader, endings: Endings) -> None:
+        self._reader, self._endings = reader, endings
         self._turns: deque[Heard] = deque()
         self._held: Heard | None = None
         self._events: list[Event] = []
@@ -55,7 +50,7 @@ class Phraser:
     def forget(self) -> None:
         self._reader.forget()
         self._turns.clear()
-        self._held = None
+        self._held = self._talk = None
 
     def advance(self, now: float, sound: Stretch | None) -> list[Event]:
         """Settle all that can be settled. `sound` is what is being heard now."""
@@ -78,51 +73,29 @@ class Phraser:
             self._reader.forget_answers()
 
     def _wait_or_release(self, held: Heard, now: float, sound: Stretch | None) -> None:
+        if sound and sound.start < held.stretch.end:  # It was found in speech that runs on.
+            sound = sound.part(held.stretch.end, sound.end) if sound.end > held.stretch.end else None
         if sound is None or not self._follows(held, sound):
             if now > held.stretch.end + self._longest_pause(held) + NOTICE:
-                self._release()
+                self._release(self._endings.with_tail(held))
         elif sound.end - sound.start > LONGEST_ENDING and held.reading.verdict != "talk":
-            if self._opens_sentence(held, sound) and self._is_one_voice(held, _opening(sound, 1)):
-                self._held = Heard(held.stretch, NO_CALL)
+            if self._opens_sentence(held, sound) and self._endings.is_one_voice(held, sound.opening(1)):
+                self._held = Heard(held.stretch, NO_CALL, may_trail=False)
             else:
-                self._held = self._with_last_words(held, sound)
-                self._release()
-
-    def _with_last_words(self, held: Heard, sound: Stretch) -> Heard:
-        """Someone may speak straight after a hesitant call, whose first half must not be played alone."""
-        first = self._meaning(held.reading)
-        for words in (_opening(sound, seconds) for seconds in LAST_WORDS):
-            if first in self.may_go_on and self._is_one_voice(held, words):
-                stretch, _ = held.stretch.joined(words)
-                together = self._reader.read(stretch)
-                is_half = self._is_half_call(together) and not together.is_bent(held.reading)
-                if is_half or self._meaning(together) not in (None, first):
-                    return Heard(stretch, Reading(together.words, "unclear"))
-                if together.is_talk_round(held.reading):
-                    return Heard(stretch, Reading(held.reading.words, "unclear"))
-        return held
-
-    def _is_one_voice(self, held: Heard, rest: Stretch) -> bool:
-        return self._reader.voice_change(held.stretch, rest) <= OTHER_VOICE
+                self._release(held if held.is_over else self._endings.with_last_words(held, sound))
 
     def _is_opener(self, held: Heard) -> bool:
         words, vocabulary = held.reading.words, self._reader.vocabulary
         return words in vocabulary.openers and words not in vocabulary.answers
-
-    def _is_half_call(self, reading: Reading) -> bool:
-        return reading.verdict == "unclear" and not self._reader.vocabulary.meaning(reading.words)
-
-    def _is_open(self, reading: Reading) -> bool:
-        return self._is_half_call(reading) or self._meaning(reading) in self.may_go_on
 
     def _opens_sentence(self, held: Heard, rest: Stretch) -> bool:
         soon = rest.start - held.stretch.end <= AFTER_ONE_WORD
         return self._is_opener(held) or (soon and held.reading.is_slight)
 
     def _longest_pause(self, held: Heard) -> float:
-        if self._is_opener(held) or self._is_half_call(held.reading):
+        if self._is_opener(held) or self._endings.is_half_call(held.reading):
             return AFTER_OPENER
-        if held.reading.verdict == "phrase" and not self._is_open(held.reading):
+        if held.reading.verdict == "phrase" and not self._endings.is_open(held.reading):
             return AFTER_ONE_WORD
         # What was guessed to be a card may have been half a call.
         return AFTER_OPENER if held.reading.guessed else HESITATION
@@ -133,16 +106,23 @@ class Phraser:
             self._hold(whole)
         elif held and heard.is_murmur_beside(held):
             return  # Murmur in the pause of a hesitant call must not end it.
+        elif held and self._fills_pause(held, heard):
+            self._held = replace(held, may_trail=False)
         else:
-            if held and self._follows(held, heard.stretch) and heard.reading.verdict == "talk":
-                self._held = self._with_last_words(held, heard.stretch)
-            self._release()
+            if held:
+                runs_into_talk = self._follows(held, heard.stretch) and heard.reading.verdict == "talk"
+                self._release(self._endings.with_last_words(held, heard.stretch) if runs_into_talk else held)
             self._hold(heard)
+
+    def _fills_pause(self, held: Heard, heard: Heard) -> bool:
+        is_softer = heard.reading == NO_CALL and heard.stretch.peak < held.stretch.peak - UNDER_CALL
+        in_time = heard.stretch.end < held.stretch.end + HESITATION
+        return is_softer and in_time and self._endings.is_open(held.reading)
 
     def _follows(self, held: Heard, stretch: Stretch) -> bool:
         soon = stretch.start - held.stretch.end <= self._longest_pause(held)
         louder = OVER_TALK if held.reading == NO_CALL else SAME_SPEAKER
-        softer = TRAILING if self._is_open(held.reading) else SAME_SPEAKER
+        softer = TRAILING if self._endings.is_open(held.reading) else SAME_SPEAKER
         return soon and -softer <= stretch.peak - held.stretch.peak <= louder
 
     def _continuation(self, held: Heard, heard: Heard) -> Heard | None:
@@ -154,7 +134,7 @@ class Phraser:
         if is_call and not soon and not in_sentence:
             return None
         change = self._reader.voice_change(held.stretch, heard.stretch)
-        is_open = self._is_open(before)
+        is_open = self._endings.is_open(before)
         if change > OTHER_VOICE and not is_open:
             return None
         stretch, _ = held.stretch.joined(heard.stretch)
@@ -163,7 +143,7 @@ class Phraser:
         if change > OTHER_VOICE:
             return None if is_call else self._across_voices(before, whole)
         if in_sentence:
-            stands = (is_call and not alone.guessed) or self._is_half_call(alone)
+            stands = (is_call and not alone.guessed) or self._endings.is_half_call(alone)
             is_sentence = (
                 together.is_talk_round(alone) or together.verdict == "phrase" or self._is_opener(held)
             )
@@ -172,42 +152,41 @@ class Phraser:
             return whole
         if together.verdict == "phrase":
             # "No, ... play red" is a no and a call; a call said twice is one call.
-            first, second, both = map(self._meaning, (before, alone, together))
+            first, second, both = map(self._endings.meaning, (before, alone, together))
             return None if before.is_slight and first and first != second == both else whole
         if before.verdict == "talk" or is_call or (alone.verdict == "phrase" and together.verdict == "talk"):
             return None
         if alone.verdict == "phrase" and not is_open:
             return None
-        if self._opens_sentence(held, heard.stretch) and change <= OTHER_CALLER:
+        if self._opens_sentence(held, heard.stretch):
             return whole
         # A second colour that was badly heard must not leave the first to be played alone.
         has_more = len(together.words) > len(before.words) and not together.is_bent(before)
         if has_more or before.verdict != "phrase":
             return whole
         goes_on = soon and change < SAME_VOICE and not heard.is_murmur_beside(held)
-        return replace(whole, reading=Reading(before.words, "unclear")) if goes_on else None
+        return whole.as_question(before.words) if goes_on else None
 
     def _across_voices(self, before: Reading, whole: Heard) -> Heard | None:
         """One word says little of whose voice it is, so a colour that completes a card is never dropped."""
         together = whole.reading
-        if together.verdict != "phrase" or self._meaning(together) == self._meaning(before):
+        if together.verdict != "phrase" or self._endings.meaning(together) == self._endings.meaning(before):
             return None
         if before.verdict == "phrase":  # It may be another player's shout.
-            return replace(whole, reading=Reading(together.words, "unclear"))
+            return whole.as_question(together.words)
         return whole
 
-    def _meaning(self, reading: Reading) -> str | None:
-        return self._reader.vocabulary.meaning(reading.words) if reading.verdict == "phrase" else None
-
     def _hold(self, heard: Heard) -> None:
-        self._held = heard
-        if heard.is_over:
-            self._release()
-        elif heard.reading.verdict == "phrase":
-            if self._meaning(heard.reading) in self.may_go_on:
-                self._events.append(Hesitation(heard.stretch.start, heard.stretch.end, heard.reading.words))
-            elif not heard.reading.is_slight and self._is_plain(heard.reading.words):
-                self._release()
+        reading = heard.reading
+        is_whole = reading.verdict == "phrase" and not reading.is_slight and self._is_plain(reading.words)
+        if self._endings.is_open(reading) and (heard.may_be_pause or not heard.is_over):
+            self._held = heard
+            if reading.verdict == "phrase":
+                self._events.append(Hesitation(heard.stretch.start, heard.stretch.end, reading.words))
+        elif heard.is_over or is_whole:
+            self._release(heard)
+        else:
+            self._held = heard
 
     def _is_plain(self, words: str) -> bool:
         """Any other wording may be how a remark begins: "start nog ... maar niet"."""
@@ -215,23 +194,17 @@ class Phraser:
 
     def _is_amid_talk(self, stretch: Stretch) -> bool:
         talk = self._talk
-        if talk is None or talk.peak < stretch.peak - SAME_SPEAKER:
+        if talk is None or talk.peak < stretch.peak - SAME_SPEAKER or stretch.start >= talk.end + AMID_TALK:
             return False
-        return stretch.start < talk.end + AMID_TALK
+        return stretch.peak < talk.peak - OVER_TALK or self._reader.voice_change(talk, stretch) <= OTHER_VOICE
 
-    def _release(self) -> None:
-        if self._held:
-            stretch, reading = self._held.stretch, self._held.reading
-            if reading.verdict == "phrase" and not self._meaning(reading):
-                reading = NO_CALL  # The vocabulary changed meanwhile.
-            if reading.verdict == "talk":
-                self._talk = stretch
-            elif reading.guessed and self._is_amid_talk(stretch):
-                reading = Reading(reading.words, "unclear")
-            self._events.append(Utterance(stretch.start, stretch.end, reading.words, reading.verdict))
+    def _release(self, heard: Heard) -> None:
+        stretch, reading = heard.stretch, heard.reading
+        if reading.verdict == "phrase" and not self._endings.meaning(reading):
+            reading = NO_CALL  # The vocabulary changed meanwhile.
+        if reading.verdict == "talk":
+            self._talk = stretch
+        elif reading.guessed and self._is_amid_talk(stretch):
+            reading = Reading(reading.words, "unclear")
+        self._events.append(Utterance(stretch.start, stretch.end, reading.words, reading.verdict))
         self._held = None
-
-
-def _opening(sound: Stretch, seconds: float) -> Stretch:
-    """The same whenever it is asked for, however far the sound has gone on."""
-    return sound.part(sound.start, sound.start + seconds)

@@ -16,17 +16,17 @@ from kites_voice.hearing.types import NO_CALL, RATE, SAME_SENTENCE, Reading, Sam
 from kites_voice.hearing.voices import Join, VoiceMatcher
 
 # The log odds of another voice that make a break. Less hears more calls, and cuts more out of sentences.
-BREAK = -0.5
+BREAK = 1.0
 # A word or a guess needs this much more, since so many sentences hold one.
-SLIGHT_BREAK = 3.0
+SLIGHT_BREAK = 1.5
 # Beyond these odds the words on either side are never one call. No less parts a sentence of known talk.
 SURE_BREAK = 4.0
-# The odds that a pause adds for each second, from none at this length.
-PAUSE_ODDS, EVEN_PAUSE = 5.0, 0.3
 # The odds that a step in loudness adds for each decibel beyond those of ordinary stress.
-STEP_ODDS, STRESS = 1.3, 5.0
+STEP_ODDS, STRESS = 0.7, 5.0
 # Seconds on either side whose loudest syllables are compared.
 STEP_REACH, SYLLABLE = 0.7, 0.1
+# The decibels of a rise that may hide the rest of a sentence, and of a lull that shows it was over.
+DROWNS, LULL = 3.5, 10.0
 # More breaks cost computing.
 MOST_BREAKS = 5
 # Seconds of sound kept on either side of a turn's letters.
@@ -47,6 +47,8 @@ class _Break:
     """The number of the word after it."""
     odds: float
     is_pause: bool = False
+    drowns: bool = False
+    """A louder voice comes in with no lull, and may hide how the speaker went on."""
 
 
 class Spotter:
@@ -89,7 +91,8 @@ class Spotter:
                 continue
             ends = range(span[1] + 1, min(span[1] + 2, len(words)) + 1) if last.odds <= SURE_BREAK else ()
             if reading.verdict == "talk" or not any(self._adds(reading, read(span[0], end)) for end in ends):
-                readings[span] = reading
+                is_cut_off = last.drowns and reading.verdict == "phrase"
+                readings[span] = Reading(reading.words, "unclear") if is_cut_off else reading
         return [
             Turn(words[a].start, words[b - 1].end, readings.get((a, b), NO_CALL))
             for a, b in _chosen(readings, breaks)
@@ -108,12 +111,14 @@ class Spotter:
         changes, found = self._matcher.changes(search.samples, joins), []
         for number, ((end, start), odds) in enumerate(zip(joins, changes, strict=True), 1):
             is_pause = start - end > SAME_SENTENCE + MARGIN and odds < SURE_BREAK
-            rise = _loudest(search.samples, start) - _loudest(search.samples, end - STEP_REACH)
-            odds += PAUSE_ODDS * (start - end - EVEN_PAUSE)
+            level = float(_syllables(search.samples, end - STEP_REACH, end).max())
+            rise = float(_syllables(search.samples, start, start + STEP_REACH).max()) - level
             # A fall alone never makes a break sure, since a shouted call may trail off.
             stepped = odds + STEP_ODDS * (abs(rise) - STRESS)
-            odds = max(odds, stepped if rise > 0 else min(stepped, SURE_BREAK))
-            found.append(_Break(number, math.inf if is_pause else odds, is_pause))
+            best = max(odds, stepped if rise > 0 else min(stepped, SURE_BREAK))
+            between = float(np.median(_syllables(search.samples, end, start + SYLLABLE)))
+            drowns = rise > DROWNS and between > level - LULL
+            found.append(_Break(number, math.inf if is_pause else best, is_pause, drowns))
         likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[
             :MOST_BREAKS
         ]
@@ -133,14 +138,11 @@ def _spans(breaks: list[_Break], words: list[Word]) -> dict[Span, tuple[_Break, 
     }
 
 
-def _loudest(samples: Samples, start: float) -> float:
-    """In decibels, within reach from then on."""
-    part, size = (
-        samples[max(round(start * RATE), 0) : round((start + STEP_REACH) * RATE)],
-        round(SYLLABLE * RATE),
-    )
-    sums = np.pad(np.square(part, dtype=np.float64), size).cumsum()
-    return 10 * math.log10((sums[size:] - sums[:-size]).max() + 1e-12)
+def _syllables(samples: Samples, start: float, end: float) -> Samples:
+    """The decibels of each syllable's length of sound between those times, of at least one."""
+    size, part = round(SYLLABLE * RATE), samples[max(round(start * RATE), 0) : round(end * RATE)]
+    sums = np.pad(np.square(part, dtype=np.float64), (1, max(size - len(part), 0))).cumsum()
+    return np.array(10 * np.log10(sums[size:] - sums[:-size] + 1e-12), np.float32)
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, compress
 from math import inf
 
@@ -40,6 +40,10 @@ REACH = 5
 BANG = 6.0
 # Decibels under the peak within which earlier speech is a turn of its own. More takes babble for one.
 RIVAL = 6.0
+# Seconds after a stretch in which its last words may lie, too soft to have been told from the babble.
+TAIL = 0.8
+# The share of those that the game's sound may cover. Its tick covers less, and a spoken colour more.
+TAIL_ECHO = 0.25
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,10 @@ class Stretch:
             return self.part(nearest.start, nearest.end)
         peak = _peak(frame.level for frame in frames)
         return Stretch(start, end, peak, frames, self.headless and start == self.start)
+
+    def opening(self, seconds: float) -> "Stretch":
+        """The same whenever it is asked for, however far the sound has gone on."""
+        return self.part(self.start, self.start + seconds)
 
     def after(self, moment: float) -> "Stretch":
         return Stretch(
@@ -133,7 +141,7 @@ class StretchFinder:
             headless = last - first >= MAX_FRAMES
             self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept), headless)
             voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + REACH])
-            clear = sum(frames[n].level > frames[n].total - ECHO_AROUND for n in loud)
+            clear = sum(_is_clear(frames[n]) for n in loud)
             if voiced >= 2 and clear >= max(3, CLEAR_SHARE * (last - first)):
                 self.speech = self.sound
         quiet = len(frames) - 1 - last
@@ -143,6 +151,20 @@ class StretchFinder:
         ended, self.sound, self.speech = self.speech, None, None
         self._fresh = quiet - END_FRAMES if len(runs) > 1 else 0
         return ended
+
+    def with_tail(self, stretch: Stretch) -> Stretch | None:
+        """With the sound after it, unless that may be the game's or a louder person's."""
+        since, until = stretch.frames[-1].start, stretch.end + TAIL
+        tail = tuple(frame for frame in self._frames if since < frame.start < until)
+        if not tail or _peak(frame.level for frame in tail) > stretch.peak:
+            return None
+        if sum(not _is_clear(frame) for frame in tail) > TAIL_ECHO * len(tail):
+            return None
+        return replace(stretch, end=until, frames=stretch.frames + tail)
+
+
+def _is_clear(frame: Frame) -> bool:
+    return frame.level > frame.total - ECHO_AROUND
 
 
 def _peak(levels: Iterable[float]) -> float:

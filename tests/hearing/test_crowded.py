@@ -1,0 +1,63 @@
+"""Calls that trail off into babble, pause over other talk or drown it, through the real Whisper engine."""
+
+import numpy as np
+import pytest
+
+from kites_voice.hearing import RATE, Utterance
+from kites_voice.language import load_language
+from kites_voice.session.vocabulary import game_vocabulary
+from tests.hearing.scenes import echo_of, hear, phrases, recording
+from tests.speech import say
+
+NEWS = "the train to the coast was late again this morning because of all that fog"
+
+
+@pytest.fixture(scope="module")
+def words():
+    return game_vocabulary(load_language("en"))
+
+
+def in_babble(microphone, gain):
+    talk = np.resize(say(NEWS, "en", "en+f2"), len(microphone))
+    return microphone + gain * sum(np.roll(talk, shift * 9001) for shift in range(5))
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "gain", "babble"),
+    [("flip orange", "blue", 0.1, 0.03), ("flip orange", "blue", 0.15, 0.06), ("blue is", "full", 0.2, 0.03)],
+)
+def test_a_last_word_that_sinks_into_the_babble_is_heard(english, words, start, end, gain, babble):
+    microphone = in_babble(recording(2.0, start, 0.05, gain * say(end, "en"), 2.5), babble)
+    assert phrases(hear(english, microphone, words=words)) == [f"{start} {end}"]
+
+
+@pytest.mark.parametrize("pause", [0.1, 0.25])
+def test_a_colour_that_the_game_says_after_a_call_is_no_part_of_it(english, words, pause):
+    call, colour = recording(1.0, "play red", 3.0), say("blue", "en")
+    at = RATE + len(say("play red", "en")) + round(pause * RATE)
+    played = np.pad(colour, (at, len(call) - at - len(colour)))
+    events = hear(english, call + 0.5 * echo_of(played, 0.05), played, words=words)
+    assert phrases(events) == ["play red"]
+
+
+@pytest.mark.parametrize(("start", "rest"), [("play blue", "next time"), ("my cards", "are terrible")])
+def test_the_start_of_a_remark_that_a_call_drowns_is_not_obeyed(english, words, start, rest):
+    remark, call = say(f"{start} {rest}", "en", "en-us+f3"), say("flip orange and purple", "en")
+    at = len(say(start, "en", "en-us+f3")) - RATE // 20
+    both = 0.35 * np.pad(remark, (0, at + len(call) - len(remark))) + np.pad(call, (at, 0))
+    assert phrases(hear(english, recording(0.5, both, 2.0), words=words)) == ["flip orange and purple"]
+
+
+@pytest.mark.parametrize("remark", ["oh dear", "hurry up"])
+def test_a_softer_remark_in_the_pause_of_a_call_does_not_halve_the_card(english, words, remark):
+    other = 0.35 * say(remark, "en", "en-us+f3")[: round(0.55 * RATE)]
+    microphone = recording(0.5, "flip orange", 0.1, other, 0.15, "purple", 2.0)
+    assert phrases(hear(english, microphone, words=words)) == ["flip orange purple"]
+
+
+@pytest.mark.parametrize(("voice", "verdict"), [("en-us+f3", "phrase"), ("en", "unclear")])
+def test_a_guess_after_talk_stands_only_if_the_talk_was_someone_elses(english, words, voice, verdict):
+    microphone = recording(0.5, say("nice weather today", "en", voice), 1.2, "pause", 1.5)
+    *_, guess = hear(english, microphone, words=words)
+    assert isinstance(guess, Utterance)
+    assert (guess.words, guess.verdict) == ("pause", verdict)
