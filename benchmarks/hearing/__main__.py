@@ -4,17 +4,19 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.hearing import echoes, peers
+from benchmarks.hearing import echoes, lagging, peers, voice_changes
 from benchmarks.hearing.accuracy import Accuracy
 from benchmarks.hearing.material import SPLITS
 from benchmarks.hearing.scoring import Row, find_model
 from benchmarks.hearing.trials import Trials
 from kites_voice.hearing import ModelError, Recogniser
 
-NEED_PEOPLE = ("real", "real-talk")
+NEED_PEOPLE = ("real", "real-talk", "voices")
 PARTS = (
     "real",
+    "voices",
     "crowded",
+    "lagging",
     "commands",
     "wordings",
     "replies",
@@ -33,7 +35,9 @@ def measure(trials: Trials, options: argparse.Namespace) -> Iterator[Row]:
         accuracy = Accuracy(recogniser, trials, count)
         parts = {
             "real": accuracy.real(),
+            "voices": voice_changes.errors(trials),
             "crowded": accuracy.crowded(),
+            "lagging": lagging.crowded_calls(recogniser, trials, count // 3),
             "commands": accuracy.synthetic(),
             "wordings": accuracy.wordings(),
             "replies": accuracy.missed_calls(),
