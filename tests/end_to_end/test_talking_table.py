@@ -13,8 +13,8 @@ from tests.talkers import HABITS, NAMES, Talkers
 from tests.team import Team
 from tests.virtual_room import VirtualRoom
 
-GAME = f"play --players {','.join(NAMES)} --seed 1 --engine whisper"
-LIVE = f"{GAME} --pace relaxed"  # A busy computer answers late, and the sand does not wait.
+# At the default pace, these wordy players win or lose by the luck of the deal.
+GAME = f"play --players {','.join(NAMES)} --seed 1 --engine whisper --pace relaxed"
 
 
 def play(table, language, make_sound):
@@ -43,13 +43,13 @@ def test_a_game_is_won_with_no_call_repeated_more_than_once(language, ears, requ
 def test_such_a_game_is_won_live(home_with_models, tmp_path):
     deck = tmp_path / "deck.txt"  # A whole one takes seven minutes.
     deck.write_text("\n".join(KITES.split(",") * 2))
-    with VirtualRoom(echo=True) as room, LiveGame(room, tmp_path, *shlex.split(LIVE), "--deck", deck) as game:
+    with VirtualRoom(echo=True) as room, LiveGame(room, tmp_path, *shlex.split(GAME), "--deck", deck) as game:
 
         def make_sound(samples):
             room.speak(samples, wait=False)
             return len(samples) / RATE
 
         game.wait_to_hear("Listening with Whisper")
-        team = play(LiveTable(game, LIVE), "en", make_sound)
+        team = play(LiveTable(game, GAME), "en", make_sound)
         assert game.events("won"), game.events("said", "heard")[-30:]
     assert team.most_repeats <= 1
