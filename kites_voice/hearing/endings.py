@@ -27,8 +27,8 @@ class Endings:
     def is_open(self, reading: Reading) -> bool:
         return self.is_half_call(reading) or self.meaning(reading) in self.may_go_on
 
-    def is_one_voice(self, held: Heard, rest: Stretch) -> bool:
-        return self._reader.voice_change(held.stretch, rest) <= OTHER_VOICE
+    def is_one_voice(self, earlier: Stretch, later: Stretch) -> bool:
+        return self._reader.voice_change(earlier, later) <= OTHER_VOICE
 
     def with_tail(self, held: Heard) -> Heard:
         """In a loud room a call may trail off into the babble, and seem to end a word or two too soon."""
@@ -50,12 +50,13 @@ class Endings:
         """Someone may speak straight after a hesitant call, whose first half must not be played alone."""
         first = self.meaning(held.reading)
         for words in map(sound.opening, LAST_WORDS):
-            if first in self.may_go_on and self.is_one_voice(held, words):
+            if first in self.may_go_on and self.is_one_voice(held.stretch, words):
                 stretch, _ = held.stretch.joined(words)
                 together = self._reader.read(stretch)
+                whole = Heard(stretch, together)
                 is_half = self.is_half_call(together) and not together.is_bent(held.reading)
                 if is_half or self.meaning(together) not in (None, first):
-                    return Heard(stretch, Reading(together.words, "unclear"))
+                    return whole.as_question(together.words)
                 if together.is_talk_round(held.reading):
-                    return Heard(stretch, Reading(held.reading.words, "unclear"))
+                    return whole.as_question(held.reading.words)
         return held

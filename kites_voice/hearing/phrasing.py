@@ -79,7 +79,8 @@ class Phraser:
             if now > held.stretch.end + self._longest_pause(held) + NOTICE:
                 self._release(self._endings.with_tail(held))
         elif sound.end - sound.start > LONGEST_ENDING and held.reading.verdict != "talk":
-            if self._opens_sentence(held, sound) and self._endings.is_one_voice(held, sound.opening(1)):
+            is_opening = self._opens_sentence(held, sound)
+            if is_opening and self._endings.is_one_voice(held.stretch, sound.opening(1)):
                 self._held = Heard(held.stretch, NO_CALL, may_trail=False)
             else:
                 self._release(held if held.is_over else self._endings.with_last_words(held, sound))
@@ -196,7 +197,7 @@ class Phraser:
         talk = self._talk
         if talk is None or talk.peak < stretch.peak - SAME_SPEAKER or stretch.start >= talk.end + AMID_TALK:
             return False
-        return stretch.peak < talk.peak - OVER_TALK or self._reader.voice_change(talk, stretch) <= OTHER_VOICE
+        return stretch.peak < talk.peak - OVER_TALK or self._endings.is_one_voice(talk, stretch)
 
     def _release(self, heard: Heard) -> None:
         stretch, reading = heard.stretch, heard.reading

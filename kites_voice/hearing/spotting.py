@@ -116,8 +116,7 @@ class Spotter:
             # A fall alone never makes a break sure, since a shouted call may trail off.
             stepped = odds + STEP_ODDS * (abs(rise) - STRESS)
             best = max(odds, stepped if rise > 0 else min(stepped, SURE_BREAK))
-            between = float(np.median(_syllables(search.samples, end, start + SYLLABLE)))
-            drowns = rise > DROWNS and between > level - LULL
+            drowns = rise > DROWNS and _level_between(search.samples, end, start) > level - LULL
             found.append(_Break(number, math.inf if is_pause else best, is_pause, drowns))
         likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[
             :MOST_BREAKS
@@ -143,6 +142,10 @@ def _syllables(samples: Samples, start: float, end: float) -> Samples:
     size, part = round(SYLLABLE * RATE), samples[max(round(start * RATE), 0) : round(end * RATE)]
     sums = np.pad(np.square(part, dtype=np.float64), (1, max(size - len(part), 0))).cumsum()
     return np.array(10 * np.log10(sums[size:] - sums[:-size] + 1e-12), np.float32)
+
+
+def _level_between(samples: Samples, end: float, start: float) -> float:
+    return float(np.median(_syllables(samples, end, start + SYLLABLE)))
 
 
 def _overlap(one: Span, other: Span) -> bool:

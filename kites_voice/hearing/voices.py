@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kites_voice.hearing.engines.whisper.spectrum import mel_filters
+from kites_voice.hearing.engines.whisper.spectrum import levelled, mel_filters, powers
 from kites_voice.hearing.networks.graph import Graph
 from kites_voice.hearing.networks.trained import load_trained
 from kites_voice.hearing.types import RATE, Samples
@@ -25,10 +25,8 @@ Join = tuple[float, float]
 
 def spectrum(samples: Samples) -> Samples:
     """The bands and then the bins, with a column for each 20 ms."""
-    scaled = samples * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-6))
-    padded = np.pad(scaled, ((WINDOW - STEP) // 2, WINDOW))
-    slices = np.lib.stride_tricks.sliding_window_view(padded, WINDOW)[::STEP][: len(samples) // STEP]
-    power = np.abs(np.fft.rfft(slices * np.hanning(WINDOW + 1)[:-1].astype(np.float32))).T ** 2
+    padded = np.pad(levelled(samples), ((WINDOW - STEP) // 2, WINDOW))
+    power = powers(padded, WINDOW, STEP, len(samples) // STEP)
     bands, bins = np.log10(mel_filters(BANDS, WINDOW) @ power + 1e-7) + 2, np.log10(power[:BINS] + 1e-5)
     return np.concatenate([bands / 3, bins / 3], dtype=np.float32)
 

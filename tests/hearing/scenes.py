@@ -16,6 +16,7 @@ WORDS = Vocabulary(
     call_words=("play", "flip"),
     decoys=("i", "can", "don't", "is", "almost", "out"),
 )
+NEWS = "the train to the coast was late again this morning because of all that fog"
 
 
 def recording(*parts: str | float | np.ndarray, lang: str = "en") -> np.ndarray:
@@ -26,6 +27,11 @@ def recording(*parts: str | float | np.ndarray, lang: str = "en") -> np.ndarray:
     ]
     whole = np.concatenate(pieces)
     return (whole + 0.0002 * np.random.default_rng(0).standard_normal(len(whole))).astype(np.float32)
+
+
+def in_babble(microphone: np.ndarray, gain: float) -> np.ndarray:
+    talk = np.resize(say(NEWS, "en", "en+f2"), len(microphone))
+    return microphone + gain * sum(np.roll(talk, shift * 9001) for shift in range(5))
 
 
 def feed(listener: Listener, microphone, played=None, start: float = 0.0, block: int = 480) -> list:

@@ -8,7 +8,7 @@ import pytest
 from kites_voice.hearing import RATE, Hesitation, Listener, Recogniser, Utterance, Vocabulary
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
-from tests.hearing.scenes import WORDS, feed, hear, phrases, recording, wait_until
+from tests.hearing.scenes import WORDS, feed, hear, in_babble, phrases, recording, wait_until
 from tests.speech import say, whisper_model
 
 
@@ -196,10 +196,8 @@ def test_the_size_of_the_blocks_makes_no_difference(english):
 
 
 def test_babble_does_not_hold_a_call_open(english):
-    talk = say("the train to the coast was late again this morning because of all that fog", "en", "en+f2")
-    babble = 0.06 * sum(np.roll(np.resize(talk, 5 * RATE), shift * 9001) for shift in range(5))
     listener = Listener(english, WORDS, blocking=True)
-    microphone = babble + recording(2.0, "play orange blue", 3.0)[: len(babble)]
+    microphone = in_babble(recording(2.0, "play orange blue", 3.0), 0.06)
     assert phrases(feed(listener, microphone[: round(3.9 * RATE)])) == ["play orange blue"]
 
 

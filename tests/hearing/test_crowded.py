@@ -6,20 +6,13 @@ import pytest
 from kites_voice.hearing import RATE, Utterance
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
-from tests.hearing.scenes import echo_of, hear, phrases, recording
+from tests.hearing.scenes import echo_of, hear, in_babble, phrases, recording
 from tests.speech import say
-
-NEWS = "the train to the coast was late again this morning because of all that fog"
 
 
 @pytest.fixture(scope="module")
 def words():
     return game_vocabulary(load_language("en"))
-
-
-def in_babble(microphone, gain):
-    talk = np.resize(say(NEWS, "en", "en+f2"), len(microphone))
-    return microphone + gain * sum(np.roll(talk, shift * 9001) for shift in range(5))
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,29 @@ from kites_voice.hearing.types import RATE, Samples
 
 HOP = 160
 _SIZE = 400
-_HANN = np.hanning(_SIZE + 1)[:-1].astype(np.float32)
 
 
 def spectrum(samples: Samples, steps: int, bands: int) -> Samples:
     """A row for each band and a column for each 10 ms, filled up with silence to `steps` columns."""
-    scaled = samples[: steps * HOP] * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-6))
+    scaled = levelled(samples)[: steps * HOP]
     padded = np.pad(scaled, (_SIZE // 2, steps * HOP + _SIZE // 2 - len(scaled)))
-    slices = np.lib.stride_tricks.sliding_window_view(padded, _SIZE)[::HOP][:steps]
-    mel = np.log10(np.maximum(mel_filters(bands) @ (np.abs(np.fft.rfft(slices * _HANN)) ** 2).T, 1e-10))
+    mel = np.log10(np.maximum(mel_filters(bands) @ powers(padded, _SIZE, HOP, steps), 1e-10))
     return np.ascontiguousarray((np.maximum(mel, mel.max() - 8) + 4) / 4, np.float32)
+
+
+def levelled(samples: Samples) -> Samples:
+    return samples * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-6))
+
+
+def powers(samples: Samples, size: int, hop: int, steps: int) -> Samples:
+    """A row for each frequency and a column for each step."""
+    slices = np.lib.stride_tricks.sliding_window_view(samples, size)[::hop][:steps]
+    return np.asarray(np.abs(np.fft.rfft(slices * _hann(size))).T ** 2, np.float32)
+
+
+@cache
+def _hann(size: int) -> Samples:
+    return np.hanning(size + 1)[:-1].astype(np.float32)
 
 
 @cache
