@@ -6,9 +6,10 @@ from functools import partialmethod
 
 import numpy as np
 
-from benchmarks.hearing.scoring import Row, judge, listen, new_listener, obeyed
+from benchmarks.hearing.scoring import Row, feeding, judge, listen, new_listener, obeyed
 from benchmarks.hearing.trials import Trials
 from kites_voice.hearing import RATE, Listener, Recogniser
+from kites_voice.hearing.types import FRAME_SECONDS
 
 # Seconds for a reading, and for comparing two voices: a computer several times slower than the benchmark's.
 READING, COMPARING = 0.15, 0.02
@@ -48,11 +49,9 @@ class Lagging:
 
 
 def _listen_live(listener: Listener, lagging: Lagging, recording: np.ndarray) -> Iterator[tuple]:
-    microphone = np.pad(recording, (0, AFTERWARDS * RATE))
-    for end in range(512, len(microphone), 512):
-        lagging.tick(now := end / RATE)
-        block = microphone[end - 512 : end]
-        yield from ((now, event) for event in listener.feed(block, np.zeros_like(block), now))
+    for now, events in feeding(listener, np.pad(recording, (0, AFTERWARDS * RATE))):
+        yield from ((now, event) for event in events)
+        lagging.tick(now + FRAME_SECONDS)
 
 
 def crowded_calls(recogniser: Recogniser, trials: Trials, count: int) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """Plays recordings to a listener, and scores whole commands."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from benchmarks.hearing.material import needs_confirming
 from benchmarks.hearing.voices import CACHE
 from kites_voice.hearing import RATE, Event, Listener, Model, Recogniser, Utterance, Vocabulary, choose_model
+from kites_voice.hearing.types import FRAME
 from kites_voice.language.commands import ONE_COLOUR_CALLS
 
 MODEL_FOLDER = CACHE.parent / "models"
@@ -36,13 +38,19 @@ def new_listener(recogniser: Recogniser, words: Vocabulary, blocking: bool = Tru
     return listener
 
 
-def listen(listener: Listener, microphone: np.ndarray, played: np.ndarray | None = None) -> Events:
+def feeding(
+    listener: Listener, microphone: np.ndarray, played: np.ndarray | None = None
+) -> Iterator[tuple[float, list[Event]]]:
+    """A frame at a time: when it ends, and what it brings."""
     played = np.zeros_like(microphone) if played is None else played
-    events = []
-    for start in range(0, len(microphone), 512):
-        part, now = slice(start, start + 512), min(start + 512, len(microphone)) / RATE
-        events += [(now, event) for event in listener.feed(microphone[part], played[part], now)]
-    return events + [(now, event) for event in listener.finish()]
+    for start in range(0, len(microphone), FRAME):
+        part, now = slice(start, start + FRAME), min(start + FRAME, len(microphone)) / RATE
+        yield now, listener.feed(microphone[part], played[part], now)
+
+
+def listen(listener: Listener, microphone: np.ndarray, played: np.ndarray | None = None) -> Events:
+    events = [(now, event) for now, found in feeding(listener, microphone, played) for event in found]
+    return events + [(len(microphone) / RATE, event) for event in listener.finish()]
 
 
 def _for_the_game(events: Events) -> list[Utterance]:

@@ -1,4 +1,4 @@
-"""Listens again to how a call ends, so that half a card is not played."""
+"""Tells whether speech may go on, and listens again to how it ends, so that half a card is not played."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -9,6 +9,9 @@ from kites_voice.hearing.types import NO_CALL, Reading
 
 # The log odds of another voice that part two stretches. Less also parts the halves of a hesitant call.
 OTHER_VOICE = 2.0
+# A single word or a guess waits this long, in case it opens a sentence ("stop, ... not that one").
+# Longer answers later.
+AFTER_ONE_WORD = 0.48
 # Seconds at the start of further speech that may still be the call's last word, or its last two.
 LAST_WORDS = (0.4, 0.7)
 
@@ -26,6 +29,14 @@ class Endings:
 
     def is_open(self, reading: Reading) -> bool:
         return self.is_half_call(reading) or self.meaning(reading) in self.may_go_on
+
+    def is_opener(self, held: Heard) -> bool:
+        words, vocabulary = held.reading.words, self._reader.vocabulary
+        return words in vocabulary.openers and words not in vocabulary.answers
+
+    def opens_sentence(self, held: Heard, rest: Stretch) -> bool:
+        soon = rest.start - held.stretch.end <= AFTER_ONE_WORD
+        return self.is_opener(held) or (soon and held.reading.is_slight)
 
     def is_one_voice(self, earlier: Stretch, later: Stretch) -> bool:
         return self._reader.voice_change(earlier, later) <= OTHER_VOICE

@@ -1,23 +1,21 @@
-"""Decides which turns of speech belong together across a pause, and when each is settled."""
+"""Holds each turn of speech for as long as it may go on, and then settles it."""
 
 import contextlib
 import math
 from collections import deque
 from dataclasses import replace
 
-from kites_voice.hearing.endings import OTHER_VOICE, Endings
+from kites_voice.hearing.endings import AFTER_ONE_WORD, Endings
+from kites_voice.hearing.joining import Joiner
 from kites_voice.hearing.passages import SAME_SPEAKER, UNDER_CALL, Heard, Reader, StillReadingError
 from kites_voice.hearing.signal.stretches import Stretch
-from kites_voice.hearing.types import NO_CALL, SAME_SENTENCE, Event, Hesitation, Reading, Utterance
+from kites_voice.hearing.types import NO_CALL, Event, Hesitation, Reading, Utterance
 
 # The longest pause inside a hesitant call. Longer delays every call that might go on.
 HESITATION = 0.95
 # Seconds that it takes to notice a sound.
 NOTICE = 0.1
-# A single word or a guess waits this long, in case it opens a sentence ("stop, ... not that one").
-# Longer answers later.
-AFTER_ONE_WORD = 0.48
-# In place of both, after one of the vocabulary's openers ("don't ... play red") or half a call.
+# The longest pause after one of the vocabulary's openers ("don't ... play red") or half a call.
 AFTER_OPENER = 1.2
 # Decibels over the talk before it at which speech is another's, as a player is over a television.
 OVER_TALK = 6.0
@@ -27,15 +25,12 @@ TRAILING = 17.0
 LONGEST_ENDING = 1.6
 # A guess this soon after its speaker's talk is only asked about, since some scraps of talk fit a phrase.
 AMID_TALK = 2.0
-# The log odds of another voice that part talk from a call, unless the two make a sentence.
-OTHER_CALLER = -3.0
-# Under these odds it is surely one voice. A call from which it goes straight on may be advice.
-SAME_VOICE = -2.5
 
 
 class Phraser:
     def __init__(self, reader: Reader, endings: Endings) -> None:
         self._reader, self._endings = reader, endings
+        self._joiner = Joiner(reader, endings)
         self._turns: deque[Heard] = deque()
         self._held: Heard | None = None
         self._events: list[Event] = []
@@ -79,22 +74,14 @@ class Phraser:
             if now > held.stretch.end + self._longest_pause(held) + NOTICE:
                 self._release(self._endings.with_tail(held))
         elif sound.end - sound.start > LONGEST_ENDING and held.reading.verdict != "talk":
-            is_opening = self._opens_sentence(held, sound)
+            is_opening = self._endings.opens_sentence(held, sound)
             if is_opening and self._endings.is_one_voice(held.stretch, sound.opening(1)):
                 self._held = Heard(held.stretch, NO_CALL, may_trail=False)
             else:
                 self._release(held if held.is_over else self._endings.with_last_words(held, sound))
 
-    def _is_opener(self, held: Heard) -> bool:
-        words, vocabulary = held.reading.words, self._reader.vocabulary
-        return words in vocabulary.openers and words not in vocabulary.answers
-
-    def _opens_sentence(self, held: Heard, rest: Stretch) -> bool:
-        soon = rest.start - held.stretch.end <= AFTER_ONE_WORD
-        return self._is_opener(held) or (soon and held.reading.is_slight)
-
     def _longest_pause(self, held: Heard) -> float:
-        if self._is_opener(held) or self._endings.is_half_call(held.reading):
+        if self._endings.is_opener(held) or self._endings.is_half_call(held.reading):
             return AFTER_OPENER
         if held.reading.verdict == "phrase" and not self._endings.is_open(held.reading):
             return AFTER_ONE_WORD
@@ -103,7 +90,7 @@ class Phraser:
 
     def _take(self, heard: Heard) -> None:
         held = self._held
-        if held and self._follows(held, heard.stretch) and (whole := self._continuation(held, heard)):
+        if held and self._follows(held, heard.stretch) and (whole := self._joiner.joined(held, heard)):
             self._hold(whole)
         elif held and heard.is_murmur_beside(held):
             return  # Murmur in the pause of a hesitant call must not end it.
@@ -125,57 +112,6 @@ class Phraser:
         louder = OVER_TALK if held.reading == NO_CALL else SAME_SPEAKER
         softer = TRAILING if self._endings.is_open(held.reading) else SAME_SPEAKER
         return soon and -softer <= stretch.peak - held.stretch.peak <= louder
-
-    def _continuation(self, held: Heard, heard: Heard) -> Heard | None:
-        """Both as one utterance, or None if they are two."""
-        before, alone = held.reading, heard.reading
-        soon = heard.stretch.start - held.stretch.end < SAME_SENTENCE
-        is_call = alone.verdict == "phrase" and self._reader.vocabulary.opens_call(alone.words)
-        in_sentence = before.verdict == "talk" and (soon or self._is_opener(held))
-        if is_call and not soon and not in_sentence:
-            return None
-        change = self._reader.voice_change(held.stretch, heard.stretch)
-        is_open = self._endings.is_open(before)
-        if change > OTHER_VOICE and not is_open:
-            return None
-        stretch, _ = held.stretch.joined(heard.stretch)
-        together = self._reader.read(stretch)
-        whole = replace(heard, stretch=stretch, reading=together)
-        if change > OTHER_VOICE:
-            return None if is_call else self._across_voices(before, whole)
-        if in_sentence:
-            stands = (is_call and not alone.guessed) or self._endings.is_half_call(alone)
-            is_sentence = (
-                together.is_talk_round(alone) or together.verdict == "phrase" or self._is_opener(held)
-            )
-            return None if stands and change > OTHER_CALLER and not is_sentence else whole
-        if together.known_talk and soon and alone.verdict != "phrase":
-            return whole
-        if together.verdict == "phrase":
-            # "No, ... play red" is a no and a call; a call said twice is one call.
-            first, second, both = map(self._endings.meaning, (before, alone, together))
-            return None if before.is_slight and first and first != second == both else whole
-        if before.verdict == "talk" or is_call or (alone.verdict == "phrase" and together.verdict == "talk"):
-            return None
-        if alone.verdict == "phrase" and not is_open:
-            return None
-        if self._opens_sentence(held, heard.stretch):
-            return whole
-        # A second colour that was badly heard must not leave the first to be played alone.
-        has_more = len(together.words) > len(before.words) and not together.is_bent(before)
-        if has_more or before.verdict != "phrase":
-            return whole
-        goes_on = soon and change < SAME_VOICE and not heard.is_murmur_beside(held)
-        return whole.as_question(before.words) if goes_on else None
-
-    def _across_voices(self, before: Reading, whole: Heard) -> Heard | None:
-        """One word says little of whose voice it is, so a colour that completes a card is never dropped."""
-        together = whole.reading
-        if together.verdict != "phrase" or self._endings.meaning(together) == self._endings.meaning(before):
-            return None
-        if before.verdict == "phrase":  # It may be another player's shout.
-            return whole.as_question(together.words)
-        return whole
 
     def _hold(self, heard: Heard) -> None:
         reading = heard.reading
