@@ -27,7 +27,7 @@ from training.turns import Turns
 Groups = dict[str, list[tuple[float, list[Clip]]]]
 """For each language, kinds of speech and their shares."""
 
-SPELLER_STEPS, MATCHER_STEPS = 2500, 14000
+SPELLER_STEPS, MATCHER_STEPS = 8000, 14000
 
 
 def whisper() -> Weights:

@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -13,7 +13,7 @@ from benchmarks.hearing.material import Clip, commands, remarks, vocabulary, wor
 from benchmarks.hearing.scoring import find_model
 from benchmarks.hearing.trials import Trial, Trials
 from kites_voice.hearing import RATE
-from kites_voice.hearing.engines.whisper import verdict
+from kites_voice.hearing.engines.whisper import blurred, verdict
 from kites_voice.hearing.engines.whisper.engine import proofread, spelt
 from kites_voice.hearing.engines.whisper.judge import WhisperJudge
 from kites_voice.hearing.engines.whisper.matching import Match
@@ -33,9 +33,12 @@ RESTRAINT = 0.1
 CLIPS, TALK_SECONDS = 100, 600
 
 
+Scales = verdict.Scales | blurred.Scales
+
+
 @dataclass(frozen=True)
 class Example:
-    evidence: verdict.Scales
+    evidence: Scales
     odds_needed: float
     was_said: bool
     weight: float
@@ -61,36 +64,40 @@ def stretches(recording: Samples) -> list[Stretch]:
 
 
 def example(matches: list[Match], trial: Trial) -> Iterator[Example]:
+    if matches and (best := matches[0]).meaning:
+        evidence = verdict.evidence(best, verdict.lead_of(matches), trial.words)
+        yield from labelled(best.words, evidence, verdict.odds_needed(best), trial)
+
+
+def labelled(heard: str, evidence: Scales, odds_needed: float, trial: Trial) -> Iterator[Example]:
     clip, words = trial.clip, trial.words
-    if not matches or not (best := matches[0]).meaning:
-        return
-    was_said = best.meaning == clip.meaning
+    was_said = words.meaning(heard) == clip.meaning
     # Words that were really spoken are no mishearing, even where they meant something else.
-    if not was_said and f" {best.words} " in f" {' '.join(words_of(clip.text.lower()))} ":
+    if not was_said and f" {heard} " in f" {' '.join(words_of(clip.text.lower()))} ":
         return
     # A lone word in running talk has mostly been said too, and is left to the phrasing.
-    if not clip.text and " " not in best.words:
+    if not clip.text and " " not in heard:
         return
     if was_said:
-        weight = 1 if best.words in words.phrases else NATURAL
+        weight = 1 if heard in words.phrases else NATURAL
     else:
-        weight = FALSE_CALL if words.has_call_word(best.words) else 1
-    evidence = verdict.evidence(best, verdict.lead_of(matches), words)
-    yield Example(evidence, verdict.odds_needed(best), was_said, weight)
+        weight = FALSE_CALL if words.has_call_word(heard) else 1
+    yield Example(evidence, odds_needed, was_said, weight)
 
 
-def fit(found: Iterable[Example], caution: float, *left_out: str) -> verdict.Scales:
+def fit(found: list[Example], caution: float, *left_out: str) -> Scales:
     """Logistic regression, by Newton's method in short steps, as whole ones can overshoot."""
     columns = zip(*(vars(example).values() for example in found), strict=True)
     evidence, needed, was_said, weights = (np.array(column, float) for column in columns)
-    evidence *= [name not in left_out for name in verdict.Scales._fields]
+    kind = type(found[0].evidence)
+    evidence *= [name not in left_out for name in kind._fields]
     scales = np.zeros(evidence.shape[1])
     for _ in range(60):
         chances = (1 + np.tanh((evidence @ scales - needed + caution) / 2)) / 2
         slope = evidence.T @ (weights * (was_said - chances)) - RESTRAINT * scales
         curvature = evidence.T * weights * chances * (1 - chances) @ evidence
         scales += np.linalg.solve(curvature + RESTRAINT * np.eye(len(scales)), slope) / 3
-    return verdict.Scales(*scales.round(2).tolist())
+    return kind(*scales.round(2).tolist())
 
 
 def main() -> None:

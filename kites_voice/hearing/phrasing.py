@@ -35,6 +35,7 @@ class Phraser:
         self._held: Heard | None = None
         self._events: list[Event] = []
         self._talk: Stretch | None = None
+        self._talk_until = -math.inf
 
     @property
     def oldest_start(self) -> float | None:
@@ -129,9 +130,8 @@ class Phraser:
         """Any other wording may be how a remark begins: "start nog ... maar niet"."""
         return words in self._reader.vocabulary.phrases or self._reader.vocabulary.has_call_word(words)
 
-    def _is_amid_talk(self, stretch: Stretch) -> bool:
-        talk = self._talk
-        if talk is None or talk.peak < stretch.peak - SAME_SPEAKER or stretch.start >= talk.end + AMID_TALK:
+    def _is_amid_talk(self, talk: Stretch, stretch: Stretch) -> bool:
+        if talk.peak < stretch.peak - SAME_SPEAKER:
             return False
         return stretch.peak < talk.peak - OVER_TALK or self._endings.is_one_voice(talk, stretch)
 
@@ -140,8 +140,11 @@ class Phraser:
         if reading.verdict == "phrase" and not self._endings.meaning(reading):
             reading = NO_CALL  # The vocabulary changed meanwhile.
         if reading.verdict == "talk":
-            self._talk = stretch
-        elif reading.guessed and self._is_amid_talk(stretch):
-            reading = Reading(reading.words, "unclear")
+            self._talk, self._talk_until = stretch, stretch.end
+        elif self._talk and stretch.start < self._talk_until + AMID_TALK:
+            if reading.guessed and self._is_amid_talk(self._talk, stretch):
+                reading = Reading(reading.words, "unclear")
+            if stretch.peak > self._talk.peak + OVER_TALK:  # The talk may have gone on under it.
+                self._talk_until = stretch.end
         self._events.append(Utterance(stretch.start, stretch.end, reading.words, reading.verdict))
         self._held = None

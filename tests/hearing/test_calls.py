@@ -76,8 +76,8 @@ def test_a_short_word_is_not_taken_on_a_guess(english, talk, command):
 @pytest.mark.parametrize(
     ("parts", "expected"),
     [
-        (["my cars"], ["my cards"]),
-        (["my cars", 0.35, "both of them"], []),
+        (["my codes"], ["my cards"]),
+        (["my codes", 0.35, "both of them"], []),
         (["my cards", 0.35, "both of them"], ["my cards"]),
     ],
 )

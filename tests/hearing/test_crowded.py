@@ -50,7 +50,7 @@ def test_a_softer_remark_in_the_pause_of_a_call_does_not_halve_the_card(english,
 
 @pytest.mark.parametrize(("voice", "verdict"), [("en-us+f3", "phrase"), ("en", "unclear")])
 def test_a_guess_after_talk_stands_only_if_the_talk_was_someone_elses(english, words, voice, verdict):
-    microphone = recording(0.5, say("nice weather today", "en", voice), 1.2, "pause", 1.5)
+    microphone = recording(0.5, say("nice weather today", "en", voice), 1.2, "my codes", 1.5)
     *_, guess = hear(english, microphone, words=words)
     assert isinstance(guess, Utterance)
-    assert (guess.words, guess.verdict) == ("pause", verdict)
+    assert (guess.words, guess.verdict) == ("my cards", verdict)

@@ -14,7 +14,7 @@ from kites_voice.hearing.engines.whisper.speller import load_speller
 from kites_voice.hearing.engines.whisper.tensors import open_weights
 from kites_voice.hearing.grammar import TALK, walk
 from kites_voice.hearing.letters import letters, words_of
-from kites_voice.hearing.types import NO_CALL, Model, Samples, Vocabulary
+from kites_voice.hearing.types import NO_CALL, Model, Reading, Samples, Vocabulary
 
 # Seconds of speech by itself that Parakeet hears even if the speller finds nothing. More costs computing.
 LONGEST_ALONE = 2.0
@@ -22,22 +22,22 @@ LONGEST_ALONE = 2.0
 LOOKALIKES, ALIKE = 3, 0.5
 # About what the search would have counted.
 SURPRISE_A_WORD = 4.0
-# With more blur than this, the speller's margins count for ever less.
+# With more blur than this, the speller's margins count for ever less, and its word for talk is doubted.
 CLEAR_BLUR = 6.0
 
 
 def keen_engine(model: Model, folder: Path) -> Engine:
     judge = ParakeetJudge(folder, model.language)
     speller = load_speller(open_weights(model.path), model.language)
-    return SpellerEngine(speller, judge, partial(_reconsider, judge)) if speller else JudgeEngine(judge)
+    return SpellerEngine(speller, judge, partial(_decide, judge)) if speller else JudgeEngine(judge)
 
 
-def _reconsider(
-    judge: Judge, matches: list[Match], part: Part, words: Vocabulary
-) -> tuple[list[Match], verdict.Scales]:
+def _decide(judge: Judge, matches: list[Match], part: Part, words: Vocabulary) -> Reading:
     if needs_judging(matches, words, is_alone=part.alone_for is not None and part.alone_for < LONGEST_ALONE):
-        return judged(judge, part.samples, part.chances, matches, words), verdict.WITH_JUDGE
-    return matches, verdict.SPELLER
+        return verdict.decide(
+            judged(judge, part.samples, part.chances, matches, words), words, verdict.WITH_JUDGE
+        )
+    return verdict.decide(matches, words, verdict.SPELLER)
 
 
 def needs_judging(matches: list[Match], words: Vocabulary, *, is_alone: bool) -> bool:
@@ -46,7 +46,7 @@ def needs_judging(matches: list[Match], words: Vocabulary, *, is_alone: bool) ->
     if not is_alone:
         return False
     reading = verdict.decide(matches, words, verdict.SPELLER)
-    return reading == NO_CALL and not reading.known_talk
+    return reading == NO_CALL and not (reading.known_talk and matches[0].blur < CLEAR_BLUR)
 
 
 def judged(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kites_voice.hearing.engines.engine import Engine, Judge, Word
 from kites_voice.hearing.engines.whisper import verdict
+from kites_voice.hearing.engines.whisper.blurred import second_look
 from kites_voice.hearing.engines.whisper.judge import WhisperJudge
 from kites_voice.hearing.engines.whisper.matching import Match, free_words, search
 from kites_voice.hearing.engines.whisper.speller import Speller, load_speller
@@ -30,14 +31,14 @@ class Part(NamedTuple):
     """Its seconds of speech, if nothing was said before or after it."""
 
 
-SecondOpinion = Callable[[list[Match], Part, Vocabulary], tuple[list[Match], verdict.Scales]]
-"""Gives the shortlist anew if it is in doubt, and the scales that suit its evidence."""
+Decision = Callable[[list[Match], Part, Vocabulary], Reading]
+"""From the speller's shortlist, with a second opinion if that is in doubt."""
 
 
 def whisper_engine(model: Model) -> Engine:
     judge = WhisperJudge(model.path, model.language)
     speller = load_speller(open_weights(model.path), model.language)
-    return SpellerEngine(speller, judge, partial(_reconsider, judge)) if speller else JudgeEngine(judge)
+    return SpellerEngine(speller, judge, partial(_decide, judge)) if speller else JudgeEngine(judge)
 
 
 class JudgeEngine:
@@ -72,9 +73,9 @@ class JudgeEngine:
 
 
 class SpellerEngine:
-    def __init__(self, speller: Speller, judge: Judge, reconsider: SecondOpinion) -> None:
+    def __init__(self, speller: Speller, judge: Judge, decide: Decision) -> None:
         """The judge takes down names and other alphabets."""
-        self._speller, self._judge, self._reconsider = speller, judge, reconsider
+        self._speller, self._judge, self._decide = speller, judge, decide
 
     def unknown_words(self, words: set[str]) -> set[str]:
         return set()
@@ -93,8 +94,7 @@ class SpellerEngine:
         chances = self._chances if len(samples) == len(self._samples) else self._speller.spell(samples)
         first, last = (self._words[0].start, self._words[-1].end) if self._words else (-1, -1)
         part = Part(samples, chances, last - first if start <= first and last <= end else None)
-        matches, scales = self._reconsider(spelt(chances, vocabulary), part, vocabulary)
-        reading = verdict.decide(matches, vocabulary, scales)
+        reading = self._decide(spelt(chances, vocabulary), part, vocabulary)
         if reading.verdict == "phrase" and not (vocabulary.dictation and reading.guessed):
             return reading
         if vocabulary.dictation or self._unspellable:
@@ -114,14 +114,25 @@ class SpellerEngine:
         return reading
 
 
-def _reconsider(
-    judge: WhisperJudge, matches: list[Match], part: Part, words: Vocabulary
-) -> tuple[list[Match], verdict.Scales]:
+def _decide(judge: WhisperJudge, matches: list[Match], part: Part, words: Vocabulary) -> Reading:
+    reading = first_reading(judge, part.samples, matches, words)
+    if not needs_second_look(reading):
+        return reading
+    again = second_look(judge, part.samples, part.chances, words)
+    return again if again.verdict == "phrase" or (again.words and not reading.words) else reading
+
+
+def first_reading(judge: WhisperJudge, samples: Samples, matches: list[Match], words: Vocabulary) -> Reading:
     if verdict.is_open(matches, words):
-        matches = proofread(judge, part.samples, matches, words)
+        matches = proofread(judge, samples, matches, words)
         if matches[0].meaning:  # Those scales are fitted on commands, not on talk or half calls.
-            return matches, verdict.PROOFREAD
-    return matches, verdict.SPELLER
+            return verdict.decide(matches, words, verdict.PROOFREAD)
+    return verdict.decide(matches, words, verdict.SPELLER)
+
+
+def needs_second_look(reading: Reading) -> bool:
+    is_opener = reading.verdict == "talk" and reading.words
+    return not (reading.verdict == "phrase" or reading.known_talk or is_opener)
 
 
 def spelt(chances: Samples, vocabulary: Vocabulary) -> list[Match]:

@@ -48,16 +48,16 @@ class WhisperJudge:
         self._silence = self._encode(hiss, FULL_WINDOW)[:, :, SHORTEST_WINDOW::SILENCE_STRIDE].copy()
         self._prior = lru_cache(PRIORS_KEPT)(self._unheard)
         self._samples: Samples | None = None
+        self._free: Text | None = None
 
     def weigh(self, samples: Samples, phrases: list[str]) -> Opinion:
-        if self._samples is None or not np.array_equal(samples, self._samples):
-            self._samples, self._heard = samples.copy(), self._sound(samples)
-            self._free = self._write(self._heard)
+        sound = self._sound(samples)
+        self._free = self._write(sound) if self._free is None else self._free
         text = self._tokenizer.decode(list(self._free)).strip()
         if not phrases:
             return Opinion(text, {})
         choices = [{self._free, *self._spellings(text)}, *map(self._spellings, phrases)]
-        chances = self._chances(set().union(*choices), self._heard)
+        chances = self._chances(set().union(*choices), sound)
         free, *scores = (_any_of([self._steps(each, chances) for each in texts]) for texts in choices)
         return Opinion(text, {phrase: score - free for phrase, score in zip(phrases, scores, strict=True)})
 
@@ -78,10 +78,14 @@ class WhisperJudge:
         return _any_of([self._steps(text, chances)[:-1] for text in texts])
 
     def _sound(self, samples: Samples) -> Sound:
-        rows = min(max((len(samples) + RATE // 2) // (2 * HOP), SHORTEST_WINDOW), FULL_WINDOW)
-        sound = np.concatenate([self._encode(np.pad(samples, (0, 1)), rows), self._silence], axis=2)
-        emphasis = np.where(np.arange(sound.shape[2]) < rows, 0, np.log(SILENCE_STRIDE)).astype(np.float32)
-        return {"sound": sound, "emphasis": emphasis}
+        """The last is kept, as it is often asked about twice."""
+        if self._samples is None or not np.array_equal(samples, self._samples):
+            rows = min(max((len(samples) + RATE // 2) // (2 * HOP), SHORTEST_WINDOW), FULL_WINDOW)
+            sound = np.concatenate([self._encode(np.pad(samples, (0, 1)), rows), self._silence], axis=2)
+            emphasis = np.where(np.arange(sound.shape[2]) < rows, 0, np.log(SILENCE_STRIDE))
+            self._samples, self._free = samples.copy(), None
+            self._heard = {"sound": sound, "emphasis": emphasis.astype(np.float32)}
+        return self._heard
 
     def _encode(self, samples: Samples, rows: int) -> Samples:
         places = np.arange(rows, dtype=np.int64)

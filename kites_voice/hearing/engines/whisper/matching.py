@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count, groupby
+from itertools import count, groupby, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +26,7 @@ WORD_BEAM, WORD_BEHIND = 5, 12.0
 LOST, LOST_PER_LETTER, ALL_LOST = 15.0, 1.2, 42.0
 # How much a beginning is held back by the choices that it took. With none, fillers crowd out the calls.
 WARINESS = 0.6
-TREES_KEPT = 400
+TREES_KEPT, TABLES_KEPT = 400, 8
 # A letter after so many rows, with less than this log chance, begins a word: a quieter voice gets no space.
 WORD_GAP, FAINT = 10, math.log(0.5)
 # Words that sound like commoner ones, and how the speller writes them.
@@ -112,11 +112,17 @@ def search(grammar: Grammar, chances: Samples, *, wary: bool) -> list[Match]:
 
 
 def margin_of(words: str, chances: Samples) -> float:
-    sums = _running_sums(chances)
-    reached = sums[BLANK][None]
-    for label in (label for word in words.split() for label in labels(word)):
-        reached = _extended(reached, sums[[label]], sums[BLANK])
-    return max(float(reached[0, -1]), -ALL_LOST)
+    return max(margins_of((words,), chances)[0], -ALL_LOST)
+
+
+def margins_of(phrases: tuple[str, ...], chances: Samples) -> list[float]:
+    """Of every one, however badly it fits."""
+    sums, (signs, lengths) = _running_sums(chances), _letter_table(phrases)
+    reached = np.tile(sums[BLANK], (len(phrases), 1))
+    for place, column in enumerate(signs.T):
+        rows = lengths > place
+        reached[rows] = _extended(reached[rows], sums[column[rows]], sums[BLANK])
+    return list(map(float, reached[:, -1]))
 
 
 def blur_of(chances: Samples) -> float:
@@ -135,6 +141,14 @@ def free_words(chances: Samples) -> list[Word]:
                 text = "".join(ALPHABET[label] for label, _ in groupby(best[rows]))
                 words.append(Word(text, int(rows[0]) * ROW_SECONDS, int(rows[-1] + 1) * ROW_SECONDS))
     return words
+
+
+@lru_cache(TABLES_KEPT)
+def _letter_table(phrases: tuple[str, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """A row of signs for each, and how many it has."""
+    spelt = [[label for word in words.split() for label in labels(word)] for words in phrases]
+    table = np.array(list(zip_longest(*spelt, fillvalue=BLANK)), np.int64).T
+    return table, np.array(list(map(len, spelt)))
 
 
 @lru_cache(TREES_KEPT)

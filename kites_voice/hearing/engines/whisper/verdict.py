@@ -1,6 +1,7 @@
 """Obey, ask or keep quiet: decides from the speller's matches and a judge's opinion."""
 
 import math
+import re
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -44,53 +45,52 @@ class Scales(NamedTuple):
 
 # From `python -m training.weighing`.
 SPELLER = Scales(
-    base=-4.87,
-    margin=1.73,
-    length=2.35,
-    lead=0.31,
-    one_word=1.72,
+    base=-6.04,
+    margin=1.5,
+    length=2.65,
+    lead=0.3,
+    one_word=1.62,
     call_margin=0.16,
-    blur=-0.15,
-    blur_a_letter=-1.24,
-    unlisted=-2.55,
+    blur=-0.2,
+    blur_a_letter=-0.68,
+    unlisted=-2.67,
     unlisted_margin=0.15,
 )
 PROOFREAD = Scales(
-    base=-4.45,
-    margin=1.59,
-    length=2.09,
-    lead=0.28,
-    one_word=1.46,
-    call_margin=0.26,
-    blur=-0.14,
-    blur_a_letter=-1.23,
-    unlisted=-1.95,
-    unlisted_margin=0.13,
-    proof=0.56,
-    prior=-0.29,
+    base=-8.57,
+    margin=1.45,
+    length=2.28,
+    lead=0.44,
+    one_word=1.43,
+    call_margin=0.22,
+    blur=-0.16,
+    blur_a_letter=-0.04,
+    unlisted=-1.57,
+    unlisted_margin=0.16,
+    proof=0.68,
+    prior=-0.6,
 )
 # From `python -m training.weighing_keen`.
 WITH_JUDGE = Scales(
-    base=-4.65,
+    base=-5.61,
     margin=0,
-    length=3.48,
-    lead=0.09,
-    one_word=0.31,
-    call_margin=0.04,
-    blur=-0.29,
-    blur_a_letter=-0.12,
-    unlisted=-3.79,
-    unlisted_margin=0.04,
-    judged=0.17,
-    either=0.95,
-    margin_a_letter=0.54,
+    length=3.25,
+    lead=0.22,
+    one_word=0.82,
+    blur=-0.2,
+    blur_a_letter=-0.75,
+    unlisted=-4.37,
+    unlisted_margin=0.03,
+    judged=0.12,
+    either=1.18,
+    margin_a_letter=0.43,
 )
 # Estimated, as there are no recordings to fit it to.
 JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
 
 # The odds at which a wording is obeyed. Less hears more calls, and obeys more talk.
 OBEY, OBEY_ONE_WORD = 0.3, -1.0
-# More for several words that are neither a plain phrase nor a card call. Talk comes nearest to those.
+# More for one word, or several that are neither a plain phrase nor a card call. Talk comes nearest to those.
 LOOSE_WORDING = 0.4
 # The odds at which the game asks.
 ASK = -1.8
@@ -99,7 +99,7 @@ ASK_FAR_FETCHED = -0.3
 # The odds at which a sentence of talk is so sure that no part of it is a call.
 KNOWN_TALK = 2.0
 # Below these it is a guess, which only stands if there is no talk round it.
-CLEAR = 1.3
+CLEAR = 2.0
 # What it adds to be an answer to the question just asked.
 ANSWER = 1.5
 # The nats by which a wording must beat every other meaning. More trades wrong commands for questions.
@@ -113,6 +113,9 @@ COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 2.5
 PROOF_SAY, TASTE = 0.7, 0.6
 # The nats a token of an everyday sentence. Among the grammar's wordings, a rarer one is mostly nonsense.
 EVERYDAY = 4.2
+# The margin of a wording that was spelt just so.
+TO_THE_LETTER = -0.1
+HESITATION = re.compile(r"\b(e|u|eu)(h|m|hm)\b")
 # The nats by which a lone word of talk is rarer than the command that it resembles: "held", "help".
 LOOKALIKE_PRICE = 3.0
 # The most that surprise costs a wording that was spelt to the letter.
@@ -159,7 +162,9 @@ def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Read
 
 def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Reading:
     best, lead = matches[0], lead_of(matches)
-    odds = _odds(best, lead, vocabulary, scales)
+    # Being like its sound-alike makes it no less likely that one of the two was said.
+    unlike = [match for match in matches[1:] if letters(match.words) != letters(best.words)]
+    odds = _odds(best, lead_of([best, *unlike]), vocabulary, scales)
     is_call = vocabulary.has_call_word(best.words)
     is_far_fetched = _how_far_from_plain(best, vocabulary) == 1 and not is_call
     if odds < (ASK_FAR_FETCHED if best.meaning and is_far_fetched and " " in best.words else ASK):
@@ -168,7 +173,7 @@ def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Re
         return Reading(
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > KNOWN_TALK
         )
-    is_loose = " " in best.words and not is_call and best.words not in vocabulary.phrases
+    is_loose = " " not in best.words or not (is_call or best.words in vocabulary.phrases)
     if odds < odds_needed(best) + LOOSE_WORDING * is_loose or best.meaning is None:
         return Reading(best.words, "unclear")
     if lead < LEAD:
@@ -234,9 +239,9 @@ def _fit(match: Match) -> float:
 
 
 def _prior(match: Match) -> float:
-    """Only a listed phrase, which has no surprise, is forgiven for being rare."""
-    proof = match.proof
-    return max(proof.prior, -EVERYDAY * proof.tokens) if match.surprise else proof.prior
+    """Only a listed phrase is forgiven for being rare, and a clear "uh", which Whisper seldom writes."""
+    proof, hesitates = match.proof, match.margin > TO_THE_LETTER and HESITATION.search(match.words)
+    return max(proof.prior, -EVERYDAY * proof.tokens) if match.surprise and not hesitates else proof.prior
 
 
 def _how_far_from_plain(match: Match, vocabulary: Vocabulary) -> float:

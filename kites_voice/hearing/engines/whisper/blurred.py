@@ -1,0 +1,77 @@
+"""A second look at speech so blurred that the speller leaves letters out, as it does for a strange voice.
+
+Any short wording then fits better than the long one that was said. So here each letter of a plain phrase is
+forgiven as much as the speller's own letters are in doubt, and the decoder has the last word.
+"""
+
+from typing import NamedTuple
+
+from kites_voice.hearing.engines.whisper.judge import WhisperJudge
+from kites_voice.hearing.engines.whisper.matching import blur_of, free_words, margins_of
+from kites_voice.hearing.engines.whisper.verdict import LEAD, LONG_LEAD
+from kites_voice.hearing.letters import can_spell, letters
+from kites_voice.hearing.types import NO_CALL, Reading, Samples, Vocabulary
+
+
+class Scales(NamedTuple):
+    """What each piece of evidence adds to the log odds that a phrase was said."""
+
+    base: float
+    fit: float
+    """For each nat of its margin, with its letters forgiven."""
+    lead: float
+    gain: float
+    """For the nats a token by which the sound makes it likelier to the decoder."""
+    call: float
+    """So much table talk is nearly a card call."""
+
+
+class Guess(NamedTuple):
+    words: str
+    margin: float
+    evidence: Scales
+
+
+# From `python -m training.weighing_blurred`.
+BLURRED = Scales(base=-5.62, fit=0.17, lead=0.35, gain=1.58, call=-1.03)
+# The odds at which a phrase is obeyed, and at which the game asks.
+OBEY, ASK = 0.0, -0.8
+# Nats of blur for each letter written. Under the first, a misfit is another word; no more is forgiven.
+LEAST_BLUR, MOST_BLUR = 0.6, 1.5
+# The fit under which the decoder is not asked. Less costs computing.
+HOPELESS = -8.0
+FEWEST_LETTERS, GUESSES = 6, 3
+
+
+def second_look(judge: WhisperJudge, samples: Samples, chances: Samples, words: Vocabulary) -> Reading:
+    best = max(guesses(judge, samples, chances, words), key=_odds, default=None)
+    if best is None or _odds(best) < ASK:
+        return NO_CALL
+    is_sure = _odds(best) > OBEY and best.evidence.lead > LEAD
+    return Reading(best.words, "phrase" if is_sure else "unclear", guessed=is_sure, misfit=-best.margin)
+
+
+def guesses(judge: WhisperJudge, samples: Samples, chances: Samples, words: Vocabulary) -> list[Guess]:
+    blur = blur_of(chances) / max(sum(len(word.text) for word in free_words(chances)), 1)
+    if blur < LEAST_BLUR:
+        return []
+    listed = tuple(each for each in (*words.phrases, *words.lookalikes) if can_spell(each))
+    margins = dict(zip(listed, margins_of(listed, chances), strict=True))
+    fits = {each: margin + min(blur, MOST_BLUR) * len(letters(each)) for each, margin in margins.items()}
+    ranked = sorted(fits, key=lambda each: -fits[each])
+    likely = [
+        each
+        for each in ranked[:GUESSES]
+        if each in words.phrases and fits[each] > HOPELESS and len(letters(each)) >= FEWEST_LETTERS
+    ]
+    found = []
+    for each, proof in zip(likely, judge.proofread(samples, likely) if likely else (), strict=True):
+        rivals = (fits[other] for other in ranked if words.phrases.get(other) != words.phrases[each])
+        lead = min(fits[each] - next(rivals, HOPELESS), LONG_LEAD)
+        gain = (proof.chance - proof.prior) / proof.tokens
+        found.append(Guess(each, margins[each], Scales(1, fits[each], lead, gain, words.opens_call(each))))
+    return found
+
+
+def _odds(guess: Guess) -> float:
+    return sum(scale * amount for scale, amount in zip(BLURRED, guess.evidence, strict=True))
