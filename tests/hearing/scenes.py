@@ -5,6 +5,9 @@ import time
 import numpy as np
 
 from kites_voice.hearing import RATE, Listener, Utterance, Vocabulary
+from kites_voice.hearing.engines.engine import Engine
+from kites_voice.hearing.engines.whisper.speller import Speller
+from kites_voice.hearing.types import Reading
 from tests.speech import say
 
 COLOURS = ["red", "orange", "yellow", "blue", "purple"]
@@ -47,6 +50,24 @@ def hear(recogniser, microphone, played=None, words: Vocabulary = WORDS, block: 
     listener = Listener(recogniser, words, blocking=True)
     listener.may_go_on = {f"play {colour}" for colour in COLOURS}
     return feed(listener, microphone, played, block=block) + listener.finish()
+
+
+def read(engine: Engine, text: str) -> Reading:
+    engine.hear(samples := recording(0.2, text, 0.2))
+    return engine.read(0, len(samples) / RATE)
+
+
+def muffle_speller(monkeypatch, hertz: float) -> list[np.ndarray]:
+    """It gets nothing above that, and its judge all of it. Returns a list that fills with its spellings."""
+    spell, spellings = Speller.spell, []
+
+    def spell_muffled(speller, samples):
+        spectrum = np.fft.rfft(samples) * (np.fft.rfftfreq(len(samples), 1 / RATE) < hertz)
+        spellings.append(spell(speller, np.fft.irfft(spectrum, len(samples)).astype(np.float32)))
+        return spellings[-1]
+
+    monkeypatch.setattr(Speller, "spell", spell_muffled)
+    return spellings
 
 
 def phrases(events: list) -> list[str]:

@@ -54,3 +54,10 @@ def test_a_guess_after_talk_stands_only_if_the_talk_was_someone_elses(english, w
     *_, guess = hear(english, microphone, words=words)
     assert isinstance(guess, Utterance)
     assert (guess.words, guess.verdict) == ("my cards", verdict)
+
+
+def test_a_scrap_of_the_talk_that_a_call_was_made_over_is_not_obeyed(english, words):
+    call = "play orange with purple"
+    before, scrap = (0.25 * say(text, "en") for text in ("nice weather today", "my codes"))
+    microphone = recording(0.5, before, 0.8, say(call, "en", "en-us+f3"), 1.0, scrap, 1.5)
+    assert phrases(hear(english, microphone, words=words)) == [call]

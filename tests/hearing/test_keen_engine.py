@@ -2,17 +2,14 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from kites_voice.hearing import RATE
 from kites_voice.hearing.engines.parakeet.engine import needs_judging
 from kites_voice.hearing.engines.whisper.engine import spelt
-from kites_voice.hearing.engines.whisper.speller import Speller
 from kites_voice.hearing.worker import load_engine
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
-from tests.hearing.scenes import recording
+from tests.hearing.scenes import muffle_speller, read
 from tests.speech import parakeet_model
 
 WORDS = game_vocabulary(load_language("en"))
@@ -30,21 +27,7 @@ def engine():
 
 @pytest.fixture
 def spellings(monkeypatch):
-    """The speller gets nothing above 700 Hz, and Parakeet all of it."""
-    spell, spellings = Speller.spell, []
-
-    def spell_muffled(speller, samples):
-        spectrum = np.fft.rfft(samples) * (np.fft.rfftfreq(len(samples), 1 / RATE) < 700)
-        spellings.append(spell(speller, np.fft.irfft(spectrum, len(samples)).astype(np.float32)))
-        return spellings[-1]
-
-    monkeypatch.setattr(Speller, "spell", spell_muffled)
-    return spellings
-
-
-def read(engine, text):
-    engine.hear(samples := recording(0.2, text, 0.2))
-    return engine.read(0, len(samples) / RATE)
+    return muffle_speller(monkeypatch, 700)
 
 
 @pytest.mark.parametrize("phrase", OWN)
