@@ -128,3 +128,17 @@ def test_a_faint_letter_after_a_gap_is_another_word(chance, heard):
         np.log(chance)
     ]
     assert [word.text for word in free_words(chances)] == heard
+
+
+@pytest.mark.parametrize(
+    ("text", "margin", "expected"),
+    [
+        ("look ah the timers", -1.5, "unclear"),
+        ("look ah the timers", 0, "phrase"),
+        ("uh how are the timers", -1.5, "phrase"),
+        ("play red um blue", -1.5, "phrase"),
+    ],
+)
+def test_a_word_of_a_remark_is_not_passed_off_as_a_hesitation(words, text, margin, expected):
+    match = Match(text, words["en"].meaning(text), margin, blur=2)
+    assert verdict.decide([match], words["en"], verdict.SPELLER).verdict == expected

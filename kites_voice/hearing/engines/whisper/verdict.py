@@ -113,9 +113,9 @@ COMMAND_PRICE, TALK_PRICE, JUDGE_SAY = 0.35, 0.1, 2.5
 PROOF_SAY, TASTE = 0.7, 0.6
 # The nats a token of an everyday sentence. Among the grammar's wordings, a rarer one is mostly nonsense.
 EVERYDAY = 4.2
-# The margin of a wording that was spelt just so.
-TO_THE_LETTER = -0.1
-HESITATION = re.compile(r"\b(e|u|eu)(h|m|hm)\b")
+# The margins of a wording that was spelt just so, and of one with a letter wrong.
+TO_THE_LETTER, MISHEARD = -0.1, -1.0
+HESITATION = re.compile(r"\b(ah|(e|u|eu)(h|m|hm))\b")
 # The nats by which a lone word of talk is rarer than the command that it resembles: "held", "help".
 LOOKALIKE_PRICE = 3.0
 # The most that surprise costs a wording that was spelt to the letter.
@@ -175,6 +175,9 @@ def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Re
         )
     is_loose = " " not in best.words or not (is_call or best.words in vocabulary.phrases)
     if odds < odds_needed(best) + LOOSE_WORDING * is_loose or best.meaning is None:
+        return Reading(best.words, "unclear")
+    # A stray "uh" can stand in for any short word of a remark. A call or an opening "uh" is another matter.
+    if is_far_fetched and best.margin < MISHEARD and HESITATION.search(best.words, 1):
         return Reading(best.words, "unclear")
     if lead < LEAD:
         return Reading(best.words, "ambiguous" if matches[1].meaning else "unclear")
