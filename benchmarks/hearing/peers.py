@@ -29,7 +29,7 @@ def faster_whisper(language: str) -> Transcriber:
 
 
 def parakeet(language: str) -> Transcriber:
-    judge = ParakeetJudge(find_model(language, "parakeet").judge, language)
+    judge = ParakeetJudge(find_model(language, "parakeet").judge, language, reticence=1)
     return lambda samples: judge.weigh(samples, []).text
 
 

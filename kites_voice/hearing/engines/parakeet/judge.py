@@ -25,8 +25,8 @@ RETICENCE = 0.2
 
 
 class ParakeetJudge:
-    def __init__(self, folder: Path, language: str) -> None:
-        self._network = Network(folder)
+    def __init__(self, folder: Path, language: str, reticence: float = RETICENCE) -> None:
+        self._network, self._reticence = Network(folder), reticence
         self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
         pieces = [self._tokenizer.id_to_token(token) or "" for token in range(BLANK)]
         self._silent = [
@@ -83,7 +83,7 @@ class ParakeetJudge:
         while texts:
             outputs, states = self._network.predict([text[-1] if text else BLANK for text in texts], states)
             tokens, durations = self._network.join(frames, outputs, self._barred)
-            tokens[:, :, BLANK] *= RETICENCE
+            tokens[:, :, BLANK] *= self._reticence
             tokens /= tokens.sum(axis=2, keepdims=True)
             silence = tokens[:, :, self._silent].sum(axis=2)
             tokens[:, :, self._silent] = 0
