@@ -128,6 +128,7 @@ class StockQuestions:
             self.host.text("ask_name", number=number),
             SKIP.__eq__,
             (Scope.SKIPPING,),
+            also=(SKIP,),
             default=SKIP,
             key_help=self.host.text("keys_name"),
             explanation=self.explain("ask_name"),

@@ -99,7 +99,7 @@ ASK_FAR_FETCHED = -0.3
 # The odds at which a sentence of talk is so sure that no part of it is a call.
 KNOWN_TALK = 2.0
 # Below these it is a guess, which only stands if there is no talk round it.
-CLEAR = 2.0
+CLEAR = 1.5
 # What it adds to be an answer to the question just asked.
 ANSWER = 1.5
 # The nats by which a wording must beat every other meaning. More trades wrong commands for questions.
