@@ -65,7 +65,7 @@ def stretches(recording: Samples) -> list[Stretch]:
 
 def example(matches: list[Match], trial: Trial) -> Iterator[Example]:
     if matches and (best := matches[0]).meaning:
-        evidence = verdict.evidence(best, verdict.lead_of(matches), trial.words)
+        evidence = verdict.evidence(best, verdict.lead_over_unlike(matches), trial.words)
         yield from labelled(best.words, evidence, verdict.odds_needed(best), trial)
 
 

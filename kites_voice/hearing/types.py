@@ -60,6 +60,8 @@ class Vocabulary:
     """Beginnings of talk, such as "don't". An engine names one that it hears, though the verdict is talk."""
     grammar: Grammar | None = None
     """More wordings than could be listed as phrases."""
+    fillers: tuple[str, ...] = ()
+    """Sounds of hesitation, which the grammar allows anywhere."""
 
     @cached_property
     def wordings(self) -> Grammar:

@@ -34,6 +34,7 @@ def vocabulary(
         dictation=dictation,
         answers=tuple(phrase for phrase, command in phrases.items() if command in answers),
         grammar=grammar,
+        fillers=tuple(map(str.lower, phrasebook.language.words["fillers"])),
     )
 
 

@@ -1,6 +1,7 @@
 """Builds recordings and plays them to a listener."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,6 +21,10 @@ WORDS = Vocabulary(
     decoys=("i", "can", "don't", "is", "almost", "out"),
 )
 NEWS = "the train to the coast was late again this morning because of all that fog"
+
+
+def with_own(words: Vocabulary, *phrases: str) -> Vocabulary:
+    return replace(words, phrases={**words.phrases, **{phrase: phrase for phrase in phrases}})
 
 
 def recording(*parts: str | float | np.ndarray, lang: str = "en") -> np.ndarray:

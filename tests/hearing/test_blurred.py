@@ -1,7 +1,5 @@
 """The small engine's second look, at a voice that the speller can hardly follow."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -10,12 +8,11 @@ from kites_voice.hearing.engines.whisper.matching import margins_of
 from kites_voice.hearing.letters import ALPHABET
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
-from tests.hearing.scenes import muffle_speller, read
+from tests.hearing.scenes import muffle_speller, read, with_own
 from tests.speech import whisper_model
 
-STOCK = game_vocabulary(load_language("en"))
 OWN = ("what a lovely evening", "read the timers again")
-WORDS = replace(STOCK, phrases={**STOCK.phrases, **{phrase: phrase for phrase in OWN}})
+WORDS = with_own(game_vocabulary(load_language("en")), *OWN)
 pytestmark = pytest.mark.xdist_group("blurred")
 
 
@@ -45,12 +42,14 @@ def test_talk_that_is_as_blurred_is_not_obeyed(engine, spellings, talk):
 
 
 def test_a_guess_that_another_meaning_fits_as_well_is_not_obeyed(engine, spellings):
-    engine.listen_for(replace(WORDS, phrases={**WORDS.phrases, "read the timmers again": "another"}))
+    engine.listen_for(with_own(WORDS, "read the timmers again"))
     assert read(engine, "read the timers again").verdict != "phrase"
 
 
 def test_phrases_of_unlike_lengths_each_get_their_own_margin():
     said = [ALPHABET.index(sign) for sign in "_r_e_d_"]
     chances = np.where(np.eye(len(ALPHABET))[said], 0, -5).astype(np.float32)
-    margins = margins_of(("red", "bred", "fled", "ret"), chances)
-    assert margins == pytest.approx([0, -5, -10, -5], abs=0.1)
+    margins = margins_of(("red", "bred", "красный", "fled", "ret"), chances)
+    assert margins == pytest.approx({"red": 0, "bred": -5, "fled": -10, "ret": -5}, abs=0.1)
+    assert margins_of(("fled",), chances, forgiven=2) == pytest.approx({"fled": -2}, abs=0.1)
+    assert margins_of((), chances) == {}

@@ -1,7 +1,5 @@
 """What keen hearing makes of a voice that the speller can hardly follow."""
 
-from dataclasses import replace
-
 import pytest
 
 from kites_voice.hearing.engines.parakeet.engine import needs_judging
@@ -9,12 +7,12 @@ from kites_voice.hearing.engines.whisper.engine import spelt
 from kites_voice.hearing.worker import load_engine
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
-from tests.hearing.scenes import muffle_speller, read
+from tests.hearing.scenes import muffle_speller, read, with_own
 from tests.speech import parakeet_model
 
 WORDS = game_vocabulary(load_language("en"))
 OWN = ("bring the chocolate", "quite a journey")
-LISTENED_FOR = replace(WORDS, phrases={**WORDS.phrases, **{phrase: phrase for phrase in OWN}})
+LISTENED_FOR = with_own(WORDS, *OWN)
 pytestmark = [pytest.mark.large, pytest.mark.xdist_group("keen engine")]
 
 

@@ -64,8 +64,8 @@ def test_a_wording_loses_nothing_for_being_one_that_the_decoder_seldom_writes(wo
 
 def test_nonsense_that_the_grammar_allows_gains_nothing_by_being_rare(words):
     def odds(prior):
-        match = Match("okay stop now", "stop", -5, surprise=12, proof=Proof(-6, 4, prior))
-        return verdict.evidence(match, 5, words["en"])
+        match = Match("okay stop now", "stop", -5, surprise=12)
+        return verdict.evidence(verdict.with_proof(match, Proof(-6, 4, prior), words["en"]), 5, words["en"])
 
     assert odds(-40) == odds(-20) != odds(-10)
 

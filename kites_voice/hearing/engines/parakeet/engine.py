@@ -9,7 +9,7 @@ from kites_voice.hearing.engines.engine import Engine, Judge
 from kites_voice.hearing.engines.parakeet.judge import ParakeetJudge
 from kites_voice.hearing.engines.whisper import verdict
 from kites_voice.hearing.engines.whisper.engine import JudgeEngine, Part, SpellerEngine
-from kites_voice.hearing.engines.whisper.matching import Match, blur_of, margin_of
+from kites_voice.hearing.engines.whisper.matching import ALL_LOST, Match, blur_of, margins_of
 from kites_voice.hearing.engines.whisper.speller import load_speller
 from kites_voice.hearing.engines.whisper.tensors import open_weights
 from kites_voice.hearing.grammar import TALK, walk
@@ -54,8 +54,9 @@ def judged(
 ) -> list[Match]:
     """The shortlist from both, with the evidence of both."""
     blur, found = blur_of(chances), {match.words: match for match in matches}
-    for text, surprise in _suggestions(judge.weigh(samples, []).text, words).items():
-        match = Match(text, words.meaning(text) or TALK, margin_of(text, chances), surprise, blur)
+    suggested = _suggestions(judge.weigh(samples, []).text, words)
+    for text, margin in margins_of(tuple(suggested), chances).items():
+        match = Match(text, words.meaning(text) or TALK, max(margin, -ALL_LOST), suggested[text], blur)
         found.setdefault(text, match)
     margins = judge.weigh(samples, list(found)).margins if found else {}
     dimmed = (replace(match, margin=match.margin / max(blur / CLEAR_BLUR, 1)) for match in found.values())

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from kites_voice.hearing.engines.whisper.judge import WhisperJudge
 from kites_voice.hearing.engines.whisper.matching import blur_of, free_words, margins_of
-from kites_voice.hearing.engines.whisper.verdict import LEAD, LONG_LEAD
-from kites_voice.hearing.letters import can_spell, letters
+from kites_voice.hearing.engines.whisper.verdict import LEAD, LONG_LEAD, weighed
+from kites_voice.hearing.letters import letters
 from kites_voice.hearing.types import NO_CALL, Reading, Samples, Vocabulary
 
 
@@ -55,9 +55,8 @@ def guesses(judge: WhisperJudge, samples: Samples, chances: Samples, words: Voca
     blur = blur_of(chances) / max(sum(len(word.text) for word in free_words(chances)), 1)
     if blur < LEAST_BLUR:
         return []
-    listed = tuple(each for each in (*words.phrases, *words.lookalikes) if can_spell(each))
-    margins = dict(zip(listed, margins_of(listed, chances), strict=True))
-    fits = {each: margin + min(blur, MOST_BLUR) * len(letters(each)) for each, margin in margins.items()}
+    forgiven = min(blur, MOST_BLUR)
+    fits = margins_of((*words.phrases, *words.lookalikes), chances, forgiven)
     ranked = sorted(fits, key=lambda each: -fits[each])
     likely = [
         each
@@ -69,9 +68,10 @@ def guesses(judge: WhisperJudge, samples: Samples, chances: Samples, words: Voca
         rivals = (fits[other] for other in ranked if words.phrases.get(other) != words.phrases[each])
         lead = min(fits[each] - next(rivals, HOPELESS), LONG_LEAD)
         gain = (proof.chance - proof.prior) / proof.tokens
-        found.append(Guess(each, margins[each], Scales(1, fits[each], lead, gain, words.opens_call(each))))
+        margin = fits[each] - forgiven * len(letters(each))
+        found.append(Guess(each, margin, Scales(1, fits[each], lead, gain, words.opens_call(each))))
     return found
 
 
 def _odds(guess: Guess) -> float:
-    return sum(scale * amount for scale, amount in zip(BLURRED, guess.evidence, strict=True))
+    return weighed(BLURRED, guess.evidence)

@@ -1,7 +1,6 @@
 """The engines that run on Whisper: the speller with a second opinion, and the decoder alone."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 from operator import itemgetter
@@ -150,4 +149,4 @@ def proofread(judge: WhisperJudge, samples: Samples, matches: list[Match], words
     best = {
         letters(m.words): proof for proof, m in sorted(zip(proofs, matches, strict=True), key=itemgetter(0))
     }
-    return verdict.shortlist([replace(match, proof=best[letters(match.words)]) for match in matches], words)
+    return verdict.shortlist([verdict.with_proof(m, best[letters(m.words)], words) for m in matches], words)

@@ -111,18 +111,14 @@ def search(grammar: Grammar, chances: Samples, *, wary: bool) -> list[Match]:
     return found
 
 
-def margin_of(words: str, chances: Samples) -> float:
-    return max(margins_of((words,), chances)[0], -ALL_LOST)
-
-
-def margins_of(phrases: tuple[str, ...], chances: Samples) -> list[float]:
-    """Of every one, however badly it fits."""
-    sums, (signs, lengths) = _running_sums(chances), _letter_table(phrases)
-    reached = np.tile(sums[BLANK], (len(phrases), 1))
+def margins_of(phrases: tuple[str, ...], chances: Samples, forgiven: float = 0.0) -> dict[str, float]:
+    """Of every one that can be spelt, however badly it fits, with so many nats `forgiven` for each letter."""
+    sums, (spellable, signs, lengths) = _running_sums(chances), _letter_table(phrases)
+    reached = np.tile(sums[BLANK], (len(spellable), 1))
     for place, column in enumerate(signs.T):
         rows = lengths > place
         reached[rows] = _extended(reached[rows], sums[column[rows]], sums[BLANK])
-    return list(map(float, reached[:, -1]))
+    return dict(zip(spellable, (reached[:, -1] + forgiven * lengths).tolist(), strict=True))
 
 
 def blur_of(chances: Samples) -> float:
@@ -144,11 +140,12 @@ def free_words(chances: Samples) -> list[Word]:
 
 
 @lru_cache(TABLES_KEPT)
-def _letter_table(phrases: tuple[str, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """A row of signs for each, and how many it has."""
-    spelt = [[label for word in words.split() for label in labels(word)] for words in phrases]
+def _letter_table(phrases: tuple[str, ...]) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
+    """Those that can be spelt, a row of signs for each, and how many it has."""
+    spellable = list(filter(can_spell, phrases))
+    spelt = [[label for word in words.split() for label in labels(word)] for words in spellable]
     table = np.array(list(zip_longest(*spelt, fillvalue=BLANK)), np.int64).T
-    return table, np.array(list(map(len, spelt)))
+    return spellable, table, np.array(list(map(len, spelt)))
 
 
 @lru_cache(TREES_KEPT)

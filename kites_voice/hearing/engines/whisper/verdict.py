@@ -1,12 +1,12 @@
 """Obey, ask or keep quiet: decides from the speller's matches and a judge's opinion."""
 
 import math
-import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from kites_voice.hearing.engines.whisper.matching import Match
+from kites_voice.hearing.engines.whisper.matching import Match, Proof
 from kites_voice.hearing.grammar import TALK
 from kites_voice.hearing.letters import letters
 from kites_voice.hearing.types import NO_CALL, Reading, Vocabulary
@@ -91,6 +91,7 @@ JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
 # The odds at which a wording is obeyed. Less hears more calls, and obeys more talk.
 OBEY, OBEY_ONE_WORD = 0.3, -1.0
 # More for one word, or several that are neither a plain phrase nor a card call. Talk comes nearest to those.
+# It is caution on top of the fitted scales, so the fit leaves it out.
 LOOSE_WORDING = 0.4
 # The odds at which the game asks.
 ASK = -1.8
@@ -115,7 +116,6 @@ PROOF_SAY, TASTE = 0.7, 0.6
 EVERYDAY = 4.2
 # The margins of a wording that was spelt just so, and of one with a letter wrong.
 TO_THE_LETTER, MISHEARD = -0.1, -1.0
-HESITATION = re.compile(r"\b(ah|(e|u|eu)(h|m|hm))\b")
 # The nats by which a lone word of talk is rarer than the command that it resembles: "held", "help".
 LOOKALIKE_PRICE = 3.0
 # The most that surprise costs a wording that was spelt to the letter.
@@ -155,16 +155,22 @@ def judged(match: Match, margin: float) -> Match:
     return replace(match, judged=min(max(margin, JUDGE_LOST), 0))
 
 
+def with_proof(match: Match, proof: Proof, vocabulary: Vocabulary) -> Match:
+    """Only a listed phrase is forgiven for being rare, and a clear "uh", which Whisper seldom writes."""
+    hesitates = match.margin > TO_THE_LETTER and _has_filler(match.words.split(), vocabulary)
+    if match.surprise and not hesitates:
+        proof = proof._replace(prior=max(proof.prior, -EVERYDAY * proof.tokens))
+    return replace(match, proof=proof)
+
+
 def decide(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Reading:
     """From a shortlist."""
     return replace(_verdict(matches, vocabulary, scales), misfit=-matches[0].margin) if matches else NO_CALL
 
 
 def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Reading:
-    best, lead = matches[0], lead_of(matches)
-    # Being like its sound-alike makes it no less likely that one of the two was said.
-    unlike = [match for match in matches[1:] if letters(match.words) != letters(best.words)]
-    odds = _odds(best, lead_of([best, *unlike]), vocabulary, scales)
+    best, lead = matches[0], lead_over_unlike(matches)
+    odds = _odds(best, lead, vocabulary, scales)
     is_call = vocabulary.has_call_word(best.words)
     is_far_fetched = _how_far_from_plain(best, vocabulary) == 1 and not is_call
     if odds < (ASK_FAR_FETCHED if best.meaning and is_far_fetched and " " in best.words else ASK):
@@ -174,17 +180,18 @@ def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Re
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > KNOWN_TALK
         )
     is_loose = " " not in best.words or not (is_call or best.words in vocabulary.phrases)
-    if odds < odds_needed(best) + LOOSE_WORDING * is_loose or best.meaning is None:
+    bar = odds_needed(best) + LOOSE_WORDING * is_loose
+    if odds < bar or best.meaning is None:
         return Reading(best.words, "unclear")
     # A stray "uh" can stand in for any short word of a remark. A call or an opening "uh" is another matter.
-    if is_far_fetched and best.margin < MISHEARD and HESITATION.search(best.words, 1):
+    if is_far_fetched and best.margin < MISHEARD and _has_filler(best.words.split()[1:], vocabulary):
         return Reading(best.words, "unclear")
-    if lead < LEAD:
+    if lead_of(matches) < LEAD:
         return Reading(best.words, "ambiguous" if matches[1].meaning else "unclear")
     if scales is PROOFREAD or scales is WITH_JUDGE:
         # A second opinion mends words in talk as readily as in a call.
         alone = _odds(best, lead, vocabulary, SPELLER)
-        both_take_it = scales is WITH_JUDGE and best.judged == 0 and alone >= odds_needed(best)
+        both_take_it = scales is WITH_JUDGE and best.judged == 0 and alone >= bar
         odds = odds if both_take_it else min(odds, alone)
     # What a word gains by standing alone does not hold amid talk.
     return Reading(best.words, "phrase", guessed=odds - scales.one_word * (" " not in best.words) < CLEAR)
@@ -196,6 +203,12 @@ def odds_needed(match: Match) -> float:
 
 def lead_of(matches: list[Match]) -> float:
     return min(_fit(matches[0]) - _fit(matches[1]), LONG_LEAD) if matches[1:] else LONG_LEAD
+
+
+def lead_over_unlike(matches: list[Match]) -> float:
+    """Being like its sound-alike makes it no less likely that one of the two was said."""
+    best = matches[0]
+    return lead_of([best, *(match for match in matches[1:] if letters(match.words) != letters(best.words))])
 
 
 def evidence(match: Match, lead: float, vocabulary: Vocabulary) -> Scales:
@@ -222,13 +235,16 @@ def evidence(match: Match, lead: float, vocabulary: Vocabulary) -> Scales:
         either=max(match.margin, match.judged) / math.sqrt(length),
         margin_a_letter=match.margin / math.sqrt(length),
         proof=match.proof.chance / max(match.proof.tokens, 1),
-        prior=_prior(match) / max(match.proof.tokens, 1),
+        prior=match.proof.prior / max(match.proof.tokens, 1),
     )
 
 
+def weighed(scales: Iterable[float], amounts: Iterable[float]) -> float:
+    return sum(scale * amount for scale, amount in zip(scales, amounts, strict=True))
+
+
 def _odds(match: Match, lead: float, vocabulary: Vocabulary, scales: Scales) -> float:
-    weighed = zip(scales, evidence(match, lead, vocabulary), strict=True)
-    return sum(scale * amount for scale, amount in weighed) + ANSWER * (match.words in vocabulary.answers)
+    return weighed(scales, evidence(match, lead, vocabulary)) + ANSWER * (match.words in vocabulary.answers)
 
 
 def _fit(match: Match) -> float:
@@ -237,14 +253,12 @@ def _fit(match: Match) -> float:
     if len(set(words := match.words.split())) == 1 < len(words):
         cost = min(cost, REPEAT_PRICE)
     is_lookalike = match.meaning == TALK and " " not in match.words
-    opinions = JUDGE_SAY * match.judged + PROOF_SAY * (match.proof.chance - TASTE * _prior(match))
+    opinions = JUDGE_SAY * match.judged + PROOF_SAY * (match.proof.chance - TASTE * match.proof.prior)
     return match.margin + opinions - cost - LOOKALIKE_PRICE * is_lookalike
 
 
-def _prior(match: Match) -> float:
-    """Only a listed phrase is forgiven for being rare, and a clear "uh", which Whisper seldom writes."""
-    proof, hesitates = match.proof, match.margin > TO_THE_LETTER and HESITATION.search(match.words)
-    return max(proof.prior, -EVERYDAY * proof.tokens) if match.surprise and not hesitates else proof.prior
+def _has_filler(words: list[str], vocabulary: Vocabulary) -> bool:
+    return any(word in vocabulary.fillers for word in words)
 
 
 def _how_far_from_plain(match: Match, vocabulary: Vocabulary) -> float:
