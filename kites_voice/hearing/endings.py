@@ -38,6 +38,9 @@ class Endings:
         soon = rest.start - held.stretch.end <= AFTER_ONE_WORD
         return self.is_opener(held) or (soon and held.reading.is_slight)
 
+    def is_in_noise(self, held: Heard) -> bool:
+        return self._finder.is_in_noise(held.stretch.peak)
+
     def is_one_voice(self, earlier: Stretch, later: Stretch) -> bool:
         return self._reader.voice_change(earlier, later) <= OTHER_VOICE
 

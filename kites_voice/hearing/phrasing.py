@@ -86,8 +86,8 @@ class Phraser:
             return AFTER_OPENER
         if held.reading.verdict == "phrase" and not self._endings.is_open(held.reading):
             return AFTER_ONE_WORD
-        # What was guessed to be a card may have been half a call.
-        return AFTER_OPENER if held.reading.guessed else HESITATION
+        # What was guessed to be a card may have been half a call, and noise makes a pause seem longer.
+        return AFTER_OPENER if held.reading.guessed or self._endings.is_in_noise(held) else HESITATION
 
     def _take(self, heard: Heard) -> None:
         held = self._held
@@ -130,8 +130,11 @@ class Phraser:
         """Any other wording may be how a remark begins: "start nog ... maar niet"."""
         return words in self._reader.vocabulary.phrases or self._reader.vocabulary.has_call_word(words)
 
-    def _is_amid_talk(self, talk: Stretch, stretch: Stretch) -> bool:
-        if talk.peak < stretch.peak - SAME_SPEAKER:
+    def _may_be_scrap(self, talk: Stretch, stretch: Stretch, reading: Reading) -> bool:
+        # However clear, one word may be the last of a slow sentence: "we will try it ... again".
+        soon = stretch.start - talk.end < HESITATION and reading.words not in self._reader.vocabulary.answers
+        is_doubtful = reading.guessed or (reading.verdict == "phrase" and reading.is_slight and soon)
+        if not is_doubtful or talk.peak < stretch.peak - SAME_SPEAKER:
             return False
         return stretch.peak < talk.peak - OVER_TALK or self._endings.is_one_voice(talk, stretch)
 
@@ -142,7 +145,7 @@ class Phraser:
         if reading.verdict == "talk":
             self._talk, self._talk_until = stretch, stretch.end
         elif self._talk and stretch.start < self._talk_until + AMID_TALK:
-            if reading.guessed and self._is_amid_talk(self._talk, stretch):
+            if self._may_be_scrap(self._talk, stretch, reading):
                 reading = Reading(reading.words, "unclear")
             if stretch.peak > self._talk.peak + OVER_TALK:  # The talk may have gone on under it.
                 self._talk_until = stretch.end

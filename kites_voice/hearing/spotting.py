@@ -113,9 +113,12 @@ class Spotter:
             is_pause = start - end > SAME_SENTENCE + MARGIN and odds < SURE_BREAK
             level = float(_syllables(search.samples, end - STEP_REACH, end).max())
             rise = float(_syllables(search.samples, start, start + STEP_REACH).max()) - level
-            # A fall alone never makes a break sure, since a shouted call may trail off.
+            # A fall alone never makes a break sure, since a shouted call may trail off. Nor does a rise
+            # from one unstressed syllable, as in "the pile has four".
             stepped = odds + STEP_ODDS * (abs(rise) - STRESS)
-            best = max(odds, stepped if rise > 0 else min(stepped, SURE_BREAK))
+            best = max(
+                odds, stepped if rise > 0 and end - words[0].start > SYLLABLE else min(stepped, SURE_BREAK)
+            )
             drowns = rise > DROWNS and _level_between(search.samples, end, start) > level - LULL
             found.append(_Break(number, math.inf if is_pause else best, is_pause, drowns))
         likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[

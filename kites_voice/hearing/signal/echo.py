@@ -33,10 +33,12 @@ TONAL = 15
 # A remainder that matches the loudspeaker this well means that the path has changed.
 # Lower also throws away what was learnt when a player merely sounds like the game.
 CHANGED_PATH = 0.28
-# The same while the filter still takes away this share of the power, as when only the volume has changed.
-# Its ordinary leftovers match the loudspeaker too.
+# The same while the filter still takes away this share of the echo that it expects, as when only the volume
+# has changed or a player speaks. Its ordinary leftovers match the loudspeaker too.
 CHANGED_VOLUME = 0.5
 STILL_CANCELLING = 0.3
+# The least share of the microphone's power that counts as expected. With headphones, the filter expects none.
+LEAST_EXPECTED = 0.1
 MATCH_FRAMES = 12
 
 _BINS = FRAME + 1
@@ -73,7 +75,7 @@ class EchoCanceller:
         self._doubt = np.full((TAPS, _BINS), FIRST_DOUBT, np.float32)
         self._error_power = np.zeros(_BINS, np.float32)
         self._ringing = np.zeros(_BINS, np.float32)
-        self._before_and_after = np.zeros(2)
+        self._recent_powers = np.zeros(3)
 
     def clean(self, microphone: Samples, loudspeaker: Samples) -> Cleaned:
         """Takes one frame of each."""
@@ -95,13 +97,16 @@ class EchoCanceller:
         self._learn(left, played, unsure)
         power = _power(left)
         unexplained = np.maximum(power - CAUTION * unsure - self._beyond_the_filter(echo, played), 0)
-        self._before_and_after = 0.7 * self._before_and_after + [microphone @ microphone, left @ left]
-        before, after = self._before_and_after
-        limit = CHANGED_VOLUME if after < (1 - STILL_CANCELLING) * before else CHANGED_PATH
+        limit = CHANGED_VOLUME if self._still_cancels(microphone, echo) else CHANGED_PATH
         changed = bool(unexplained.sum() > 0.2 * power.sum() and self._match() > limit)
         if changed:
             self._doubt = np.maximum(self._doubt, FIRST_DOUBT)
         return Cleaned(left, power, unexplained, changed)
+
+    def _still_cancels(self, microphone: Samples, echo: Samples) -> bool:
+        powers = [each @ each for each in (microphone, microphone - echo, echo)]
+        before, after, expected = self._recent_powers = 0.7 * self._recent_powers + powers
+        return bool(before - after > STILL_CANCELLING * np.clip(expected, LEAST_EXPECTED * before, before))
 
     def _learn(self, left: Samples, played: Samples, unsure: Samples) -> None:
         error = np.fft.rfft(np.concatenate([np.zeros(FRAME, np.float32), left]))

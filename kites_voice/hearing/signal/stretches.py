@@ -15,6 +15,8 @@ from kites_voice.hearing.types import FRAME_SECONDS, Samples
 END_FRAMES = 9
 # Frames kept on either side, for soft first and last sounds. More also takes in more babble.
 MARGIN_FRAMES = 6
+# Decibels over the background under which speech loses its soft syllables, and the frames then kept before it.
+IN_NOISE, LEAD_FRAMES = 22.0, 12
 # Seconds of that margin kept on either side of a pause when two stretches are joined.
 JOINT = 0.15
 # About 4.8 s. Of longer speech only the end is kept.
@@ -104,6 +106,7 @@ class StretchFinder:
         """The same, once its last margin is in: unless more follows, this is what will end."""
         self._frames: deque[Frame] = deque(maxlen=MAX_FRAMES + 3 * END_FRAMES)
         self._totals: deque[float] = deque(maxlen=BACKGROUND_FRAMES)
+        self._background = SILENCE
         self._fresh = 0
         """How many frames have come since the last end."""
 
@@ -125,6 +128,7 @@ class StretchFinder:
         peak = _peak(levels)
         totals = sorted(self._totals)
         lull, background = totals[len(totals) // 10], totals[len(totals) // 4]
+        self._background = background
         threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
         # As the peak or the background rises, a pause can come to light. What lies before it has ended.
         runs = _runs(levels, min(threshold, peak))
@@ -137,7 +141,11 @@ class StretchFinder:
 
         self.sound = self.speech = None
         if last - first >= 2 and peak >= lull + PROMINENCE:
-            kept = frames[max(first - MARGIN_FRAMES, 0) : last + 1 + MARGIN_FRAMES]
+            kept = frames[
+                max(first - (LEAD_FRAMES if self.is_in_noise(peak) else MARGIN_FRAMES), 0) : last
+                + 1
+                + MARGIN_FRAMES
+            ]
             headless = last - first >= MAX_FRAMES
             self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept), headless)
             voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + REACH])
@@ -151,6 +159,9 @@ class StretchFinder:
         ended, self.sound, self.speech = self.speech, None, None
         self._fresh = quiet - END_FRAMES if len(runs) > 1 else 0
         return ended
+
+    def is_in_noise(self, peak: float) -> bool:
+        return peak < self._background + IN_NOISE
 
     def with_tail(self, stretch: Stretch) -> Stretch | None:
         """With the sound after it, unless that may be the game's or a louder person's."""

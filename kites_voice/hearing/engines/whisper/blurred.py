@@ -32,7 +32,7 @@ class Guess(NamedTuple):
     evidence: Scales
 
 
-# From `python -m training.weighing_blurred`.
+# From `python -m training.weighing FOLDER second`.
 BLURRED = Scales(base=-5.62, fit=0.17, lead=0.35, gain=1.58, call=-1.03)
 # The odds at which a phrase is obeyed, and at which the game asks.
 OBEY, ASK = 0.0, -0.8
@@ -67,9 +67,8 @@ def guesses(judge: WhisperJudge, samples: Samples, chances: Samples, words: Voca
     for each, proof in zip(likely, judge.proofread(samples, likely) if likely else (), strict=True):
         rivals = (fits[other] for other in ranked if words.phrases.get(other) != words.phrases[each])
         lead = min(fits[each] - next(rivals, HOPELESS), LONG_LEAD)
-        gain = (proof.chance - proof.prior) / proof.tokens
         margin = fits[each] - forgiven * len(letters(each))
-        found.append(Guess(each, margin, Scales(1, fits[each], lead, gain, words.opens_call(each))))
+        found.append(Guess(each, margin, Scales(1, fits[each], lead, proof.gain, words.opens_call(each))))
     return found
 
 

@@ -118,6 +118,8 @@ def _decide(judge: WhisperJudge, matches: list[Match], part: Part, words: Vocabu
     if not needs_second_look(reading):
         return reading
     again = second_look(judge, part.samples, part.chances, words)
+    if again.verdict == "phrase" and words.meaning(reading.words) not in (None, words.meaning(again.words)):
+        return Reading(again.words, "unclear", misfit=again.misfit)
     return again if again.verdict == "phrase" or (again.words and not reading.words) else reading
 
 

@@ -42,6 +42,11 @@ class Proof(NamedTuple):
     prior: float = 0.0
     """The log chance of its words if the decoder hears nothing, which is only its taste in wordings."""
 
+    @property
+    def gain(self) -> float:
+        """The nats a token by which the sound makes it likelier."""
+        return (self.chance - self.prior) / self.tokens
+
 
 @dataclass(frozen=True)
 class Match:

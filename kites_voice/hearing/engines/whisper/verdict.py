@@ -43,7 +43,7 @@ class Scales(NamedTuple):
     """For the nats a token that the decoder takes off unheard."""
 
 
-# From `python -m training.weighing`.
+# From `python -m training.weighing FOLDER first`.
 SPELLER = Scales(
     base=-6.04,
     margin=1.5,
@@ -70,7 +70,7 @@ PROOFREAD = Scales(
     proof=0.68,
     prior=-0.6,
 )
-# From `python -m training.weighing_keen`.
+# From `python -m training.weighing FOLDER keen`.
 WITH_JUDGE = Scales(
     base=-5.61,
     margin=0,
@@ -93,6 +93,9 @@ OBEY, OBEY_ONE_WORD = 0.3, -1.0
 # More for one word, or several that are neither a plain phrase nor a card call. Talk comes nearest to those.
 # It is caution on top of the fitted scales, so the fit leaves it out.
 LOOSE_WORDING = 0.4
+# More for a wording that is a nat a letter off, and gains less than so much with the decoder. Any long phrase
+# fits a blurred remark a little.
+UNHEARD, LITTLE_GAIN = 0.7, 2.3
 # The odds at which the game asks.
 ASK = -1.8
 # The same for a wording that is neither plain nor a call, since so much talk comes near one.
@@ -179,8 +182,7 @@ def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Re
         return Reading(
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > KNOWN_TALK
         )
-    is_loose = " " not in best.words or not (is_call or best.words in vocabulary.phrases)
-    bar = odds_needed(best) + LOOSE_WORDING * is_loose
+    bar = odds_needed(best) + LOOSE_WORDING * _is_loose(best, vocabulary) + UNHEARD * _is_unheard(best)
     if odds < bar or best.meaning is None:
         return Reading(best.words, "unclear")
     # A stray "uh" can stand in for any short word of a remark. A call or an opening "uh" is another matter.
@@ -255,6 +257,16 @@ def _fit(match: Match) -> float:
     is_lookalike = match.meaning == TALK and " " not in match.words
     opinions = JUDGE_SAY * match.judged + PROOF_SAY * (match.proof.chance - TASTE * match.proof.prior)
     return match.margin + opinions - cost - LOOKALIKE_PRICE * is_lookalike
+
+
+def _is_loose(match: Match, vocabulary: Vocabulary) -> bool:
+    is_usual = vocabulary.has_call_word(match.words) or match.words in vocabulary.phrases
+    return " " not in match.words or not is_usual
+
+
+def _is_unheard(match: Match) -> bool:
+    is_far_off = match.margin < -len(letters(match.words))
+    return is_far_off and match.proof.tokens > 0 and match.proof.gain < LITTLE_GAIN
 
 
 def _has_filler(words: list[str], vocabulary: Vocabulary) -> bool:

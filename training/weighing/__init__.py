@@ -1,0 +1,1 @@
+"""Fits the scales of the verdicts to the benchmark's tune half."""
