@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from benchmarks.hearing.material import commands, vocabulary, wordings
-from benchmarks.hearing.replies import replies
+from benchmarks.hearing.material import commands, hesitant_pairs, vocabulary, wordings
+from benchmarks.hearing.replies import leaves_half_a_card, replies
 from benchmarks.hearing.rooms import SCENES
 from benchmarks.hearing.scoring import Events, Row, asked, judge, listen, new_listener, obeyed, shares
 from benchmarks.hearing.trials import Trial, Trials
@@ -54,13 +55,20 @@ class Accuracy:
         yield from self._row("Real stock words, cut from sentences", trials.cut_words())
 
     def crowded(self) -> Iterator[Row]:
-        trials = self._trials
-        for label, company in {
-            "Calls 0.25 s before or after another voice": trials.beside,
-            "Calls over a remark 6 dB down": trials.over_remark,
-            "Calls over one real talker 10 dB down": trials.folder and trials.over_talker,
-        }.items():
-            yield from self._row(label, trials.calls(self._count // 3, company) if company else ())
+        for label, company in self._trials.companies.items():
+            yield from self._row(f"Calls {label}", self._trials.calls(self._count // 3, company))
+
+    def hesitant_pairs(self) -> Iterator[Row]:
+        """Each in the loud room and in every company."""
+        trials, clips = self._trials, hesitant_pairs(self._trials.language, self._trials.split)
+        crowded = (trials.among(clips, company) for company in trials.companies.values())
+        outcomes, halves = [], 0
+        for trial in chain(trials.alone(clips, "loud"), *crowded):
+            events = listen(new_listener(self._recogniser, trial.words), trial.recording)
+            outcomes.append(judge(events, trial.words, trial.clip.meaning))
+            halves += outcomes[-1] == "wrong" and leaves_half_a_card(events, trials.language)
+        yield "Pairs with a pause before the second colour", shares(outcomes)
+        yield "  left as half a card, with no question", f"{halves} of {len(outcomes)}"
 
     def synthetic(self) -> Iterator[Row]:
         clips = commands(self._trials.language, self._trials.split, self._count)

@@ -56,7 +56,7 @@ def _listen_live(listener: Listener, lagging: Lagging, recording: np.ndarray) ->
 
 def crowded_calls(recogniser: Recogniser, trials: Trials, count: int) -> Iterator[Row]:
     differences, stuck, answered, settled = [], 0, [], []
-    for company in (trials.beside, trials.over_remark, *[trials.over_talker] * bool(trials.folder)):
+    for company in trials.companies.values():
         for trial in trials.calls(count, company):
             lagging, words, meaning = Lagging(recogniser), trial.words, trial.clip.meaning
             listener = new_listener(lagging, words, blocking=False)

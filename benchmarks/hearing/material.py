@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from itertools import cycle
+from itertools import combinations, cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from benchmarks.hearing.voices import STYLES, VOICES, speak
 from benchmarks.wordings.scoring import LISTS, read_rows
 from kites_voice.hearing import RATE, Vocabulary
-from kites_voice.language import WEIGHED, Phrasebook, Scope, load_language
+from kites_voice.language import WEIGHED, Phrasebook, Scope, card_call, load_language
+from kites_voice.rules import KITE_COLOURS
 from kites_voice.session import vocabulary as game
 
 SPLITS = ("tune", "report")
@@ -52,6 +53,17 @@ def commands(language: str, split: str, count: int) -> list[Clip]:
         style = str(rng.choice([*STYLES, *["hesitant"] * words.opens_call(text)]))
         samples = _hesitant(text, voice, rng) if style == "hesitant" else speak(text, voice, style)
         clips.append(Clip(text, meaning, voice, style, samples))
+    return clips
+
+
+def hesitant_pairs(language: str, split: str) -> list[Clip]:
+    """Every card of two colours by every voice, in one of its plain phrases."""
+    rng, phrases = np.random.default_rng(SPLITS.index(split)), vocabulary(language).phrases
+    clips = []
+    for pair, voice in product(combinations(KITE_COLOURS, 2), VOICES[language, split]):
+        meaning = str(card_call(pair))
+        text = str(rng.choice([phrase for phrase in phrases if phrases[phrase] == meaning]))
+        clips.append(Clip(text, meaning, voice, "hesitant", _hesitant(text, voice, rng)))
     return clips
 
 

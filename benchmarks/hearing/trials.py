@@ -49,7 +49,7 @@ class Trials:
         for corpus, clips in real.own_phrases(self.folder, self.language, self.split).items():
             words = replace(stock, phrases={**stock.phrases, **{clip.text: clip.meaning for clip in clips}})
             clips = [replace(clip, style=corpus) for clip in clips]
-            yield from self._among(clips[::3], company, words) if company else self.alone(clips, words=words)
+            yield from self.among(clips[::3], company, words) if company else self.alone(clips, words=words)
 
     def stock_words(self) -> Iterator[Trial]:
         clips = real.single_clips(self.folder, self.language, "word", self.split)
@@ -62,10 +62,10 @@ class Trials:
     def calls(self, count: int, company: Company) -> Iterator[Trial]:
         """Card calls, as every other command is one."""
         clips = commands(self.language, self.split, 2 * count)[::2]
-        return self._among(clips, company, vocabulary(self.language))
+        return self.among(clips, company)
 
-    def _among(self, clips: list[Clip], company: Company, words: Vocabulary) -> Iterator[Trial]:
-        rng = np.random.default_rng(7)
+    def among(self, clips: list[Clip], company: Company, words: Vocabulary | None = None) -> Iterator[Trial]:
+        rng, words = np.random.default_rng(7), words or vocabulary(self.language)
         for number, clip in enumerate(clips):
             yield Trial(clip, crowd(company(clip, number, rng), self.language, self.split, rng), words)
 
@@ -90,6 +90,15 @@ class Trials:
         return np.concatenate(parts)
 
     # Company
+
+    @property
+    def companies(self) -> dict[str, Company]:
+        talker = {"over one real talker 10 dB down": self.over_talker} if self.folder else {}
+        return {
+            "0.25 s before or after another voice": self.beside,
+            "over a remark 6 dB down": self.over_remark,
+            **talker,
+        }
 
     def _remark(self, call: Clip, number: int, rng: np.random.Generator) -> np.ndarray:
         """By someone else: table talk and real people's sentences in turn, or for a real caller those."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kites_voice.hearing.passages import Heard, Reader
 from kites_voice.hearing.signal.stretches import Stretch, StretchFinder
-from kites_voice.hearing.types import NO_CALL, Reading
+from kites_voice.hearing.types import BENT, NO_CALL, Reading
 
 # The log odds of another voice that part two stretches. Less also parts the halves of a hesitant call.
 OTHER_VOICE = 2.0
@@ -14,6 +14,8 @@ OTHER_VOICE = 2.0
 AFTER_ONE_WORD = 0.48
 # Seconds at the start of further speech that may still be the call's last word, or its last two.
 LAST_WORDS = (0.4, 0.7)
+# Nats of misfit from a last word that could not be made out. More comes from someone who talks on.
+A_WORD_MORE = 10.0
 
 
 class Endings:
@@ -52,6 +54,8 @@ class Endings:
             return held
         stretch = self._finder.with_tail(held.stretch)
         whole = self._reader.read(stretch) if stretch else NO_CALL
+        if first and whole.verdict == "talk" and BENT < whole.misfit - before.misfit < A_WORD_MORE:
+            return held.as_question(before.words)
         if whole.verdict == "talk" or vocabulary.meaning(whole.words) == first:
             return held
         if whole.verdict == "phrase" and not whole.is_slight:

@@ -62,13 +62,17 @@ def read(engine: Engine, text: str) -> Reading:
     return engine.read(0, len(samples) / RATE)
 
 
+def muffled(samples: np.ndarray, hertz: float) -> np.ndarray:
+    spectrum = np.fft.rfft(samples) * (np.fft.rfftfreq(len(samples), 1 / RATE) < hertz)
+    return np.fft.irfft(spectrum, len(samples)).astype(np.float32)
+
+
 def muffle_speller(monkeypatch, hertz: float) -> list[np.ndarray]:
     """It gets nothing above that, and its judge all of it. Returns a list that fills with its spellings."""
     spell, spellings = Speller.spell, []
 
     def spell_muffled(speller, samples):
-        spectrum = np.fft.rfft(samples) * (np.fft.rfftfreq(len(samples), 1 / RATE) < hertz)
-        spellings.append(spell(speller, np.fft.irfft(spectrum, len(samples)).astype(np.float32)))
+        spellings.append(spell(speller, muffled(samples, hertz)))
         return spellings[-1]
 
     monkeypatch.setattr(Speller, "spell", spell_muffled)

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
+from kites_voice.hearing.engines.whisper.blurred import of_both
 from kites_voice.hearing.engines.whisper.engine import spelt, whisper_engine
 from kites_voice.hearing.engines.whisper.matching import margins_of
 from kites_voice.hearing.letters import ALPHABET
+from kites_voice.hearing.types import Reading
 from kites_voice.language import load_language
 from kites_voice.session.vocabulary import game_vocabulary
 from tests.hearing.scenes import muffle_speller, read, with_own
@@ -44,6 +46,14 @@ def test_talk_that_is_as_blurred_is_not_obeyed(engine, spellings, talk):
 def test_a_guess_that_another_meaning_fits_as_well_is_not_obeyed(engine, spellings):
     engine.listen_for(with_own(WORDS, "read the timmers again"))
     assert read(engine, "read the timers again").verdict != "phrase"
+
+
+@pytest.mark.parametrize(
+    ("first", "verdict"), [("", "phrase"), ("flip red and blue", "phrase"), ("play red purple", "unclear")]
+)
+def test_a_second_look_that_contradicts_the_first_is_asked_about(first, verdict):
+    both = of_both(Reading(first, "unclear"), Reading("play red blue", "phrase", guessed=True), WORDS)
+    assert (both.words, both.verdict) == ("play red blue", verdict)
 
 
 def test_phrases_of_unlike_lengths_each_get_their_own_margin():

@@ -24,6 +24,40 @@ def test_a_last_word_that_sinks_into_the_babble_is_heard(english, words, start, 
     assert phrases(hear(english, microphone, words=words)) == [f"{start} {end}"]
 
 
+@pytest.mark.parametrize(("pause", "gain", "babble"), [(0.85, 1, 0.17), (0.95, 1, 0.13), (0.6, 0.15, 0.07)])
+def test_babble_does_not_halve_a_card_whose_second_colour_comes_late(english, words, pause, gain, babble):
+    microphone = in_babble(recording(2.0, "flip orange", pause, gain * say("purple", "en"), 2.5), babble)
+    assert phrases(hear(english, microphone, words=words)) == ["flip orange purple"]
+
+
+def test_a_colour_too_faint_to_make_out_turns_the_call_into_a_question(english, words):
+    microphone = in_babble(recording(2.0, "flip orange", 0.8, 0.18 * say("with yellow", "en"), 2.5), 0.05)
+    calls = [
+        each for each in hear(english, microphone, words=words) if isinstance(each, Utterance) and each.words
+    ]
+    assert [each.verdict for each in calls] == ["unclear"]
+
+
+def test_a_first_word_that_sinks_into_the_babble_is_heard(english, words):
+    microphone = in_babble(recording(2.0, 0.15 * say("blue", "en"), "ran out", 2.5), 0.1)
+    assert phrases(hear(english, microphone, words=words)) == ["blue ran out"]
+
+
+@pytest.mark.parametrize("gain", [0.15, 0.35])
+def test_an_unstressed_first_word_is_not_taken_for_someone_else(english, words, gain):
+    call = say("the pile has four", "en").copy()
+    call[: RATE // 10] *= gain
+    assert phrases(hear(english, recording(0.5, call, 1.5), words=words)) == ["the pile has four"]
+
+
+@pytest.mark.parametrize("word", ["repeat", "undo"])
+@pytest.mark.parametrize(("voice", "verdict"), [("en-us+f3", "phrase"), (None, "unclear")])
+def test_the_last_word_of_a_slow_sentence_is_only_asked_about(english, words, word, voice, verdict):
+    microphone = recording(0.5, say("will they have a chance to", "en", voice), 0.8, word, 1.5)
+    *_, last = hear(english, microphone, words=words)
+    assert (last.words, last.verdict) == (word, verdict)
+
+
 @pytest.mark.parametrize("pause", [0.1, 0.25])
 def test_a_colour_that_the_game_says_after_a_call_is_no_part_of_it(english, words, pause):
     call, colour = recording(1.0, "play red", 3.0), say("blue", "en")

@@ -6,7 +6,7 @@ import soxr
 
 from kites_voice import sound
 from kites_voice.hearing import RATE, DoubleClap, Listener, Slip
-from tests.hearing.scenes import WORDS, echo_of, feed, hear, phrases, recording
+from tests.hearing.scenes import WORDS, echo_of, feed, hear, muffled, phrases, recording
 from tests.speech import say
 
 GAME_SAYS = ["play red", "pause", "my cards", "flip orange blue", "undo", "play purple"]
@@ -60,6 +60,16 @@ def test_a_call_over_the_games_sound_is_heard(english, playing, echo):
     microphone = recording(5.0, say("play yellow blue", "en", "en-us+f2"), 1.5)
     played = np.resize(playing(), len(microphone))
     assert phrases(hear(english, microphone + echo * echo_of(played, 0.08), played)) == ["play yellow blue"]
+
+
+@pytest.mark.parametrize("start", [3.0, 4.6])
+def test_a_loud_call_over_the_games_voice_is_not_taken_for_a_moved_loudspeaker(english, start):
+    call = 3 * muffled(say("play yellow blue", "en", "en-us+f2"), 2000)
+    microphone = recording(start, call, 1.5)
+    played = np.resize(game_voice(gap=0.1), len(microphone))
+    # The two devices' clocks differ, so a little of the echo is always left.
+    echo = soxr.resample(echo_of(played, 0.08), RATE, RATE * (1 + 30e-6))[: len(played)]
+    assert phrases(hear(english, microphone + echo, played)) == ["play yellow blue"]
 
 
 def test_no_sample_passes_a_closed_gate_and_each_speaker_is_warned_once(english):

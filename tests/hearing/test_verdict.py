@@ -62,6 +62,18 @@ def test_a_wording_loses_nothing_for_being_one_that_the_decoder_seldom_writes(wo
     assert proofread(words["en"], rare, common) == "fix white"
 
 
+def test_a_long_phrase_that_neither_speller_nor_decoder_heard_needs_higher_odds(words):
+    def read(chance, prior):
+        text = "we hebben gewonnen"
+        match = Match(text, words["nl"].meaning(text), -18, blur=20, proof=Proof(chance, 5, prior))
+        odds = verdict.weighed(verdict.PROOFREAD, verdict.evidence(match, verdict.LONG_LEAD, words["nl"]))
+        assert verdict.OBEY < odds < verdict.OBEY + verdict.UNHEARD
+        return verdict.decide([match], words["nl"], verdict.PROOFREAD).verdict
+
+    assert read(chance=-13, prior=-20) == "unclear"
+    assert read(chance=-22, prior=-34) == "phrase"
+
+
 def test_nonsense_that_the_grammar_allows_gains_nothing_by_being_rare(words):
     def odds(prior):
         match = Match("okay stop now", "stop", -5, surprise=12)

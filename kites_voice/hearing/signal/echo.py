@@ -135,9 +135,12 @@ class EchoCanceller:
         """How like the loudspeaker the remainder is at the best delay, from 0 to 1."""
         left = np.fft.rfft(np.concatenate(self._left) * _TAPER, len(self._played))
         shared = left * np.fft.rfft(self._played).conj()
-        # Every frequency counts alike, or what is left of a few loud tones would pass for a change.
-        phases = shared / (np.abs(shared) + np.float32(1e-30))
-        return float(np.abs(np.fft.irfft(phases)[-TAPS * FRAME :]).max())
+        # With every frequency alike, what is left of a few loud tones cannot pass for a change. With strong
+        # ones counting a little more, nor can the faint leftovers above a player's voice.
+        weights = np.abs(left) ** np.array([[0], [0.3]], np.float32)
+        phases = weights * shared / (np.abs(shared) + np.float32(1e-30))
+        best = np.abs(np.fft.irfft(phases)[:, -TAPS * FRAME :]).max(axis=1)
+        return float((best / (weights.mean(axis=1) + 1e-30)).min())
 
 
 def _bands(power: Samples) -> Samples:

@@ -15,7 +15,7 @@ from kites_voice.hearing.types import FRAME_SECONDS, Samples
 END_FRAMES = 9
 # Frames kept on either side, for soft first and last sounds. More also takes in more babble.
 MARGIN_FRAMES = 6
-# Decibels over the background under which speech loses its soft syllables, and the frames then kept before it.
+# Decibels over the background under which speech loses soft syllables, and the frames then kept before it.
 IN_NOISE, LEAD_FRAMES = 22.0, 12
 # Seconds of that margin kept on either side of a pause when two stretches are joined.
 JOINT = 0.15
@@ -43,7 +43,7 @@ BANG = 6.0
 # Decibels under the peak within which earlier speech is a turn of its own. More takes babble for one.
 RIVAL = 6.0
 # Seconds after a stretch in which its last words may lie, too soft to have been told from the babble.
-TAIL = 0.8
+TAIL = 1.05
 # The share of those that the game's sound may cover. Its tick covers less, and a spoken colour more.
 TAIL_ECHO = 0.25
 

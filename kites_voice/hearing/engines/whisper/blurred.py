@@ -51,6 +51,14 @@ def second_look(judge: WhisperJudge, samples: Samples, chances: Samples, words: 
     return Reading(best.words, "phrase" if is_sure else "unclear", guessed=is_sure, misfit=-best.margin)
 
 
+def of_both(first: Reading, second: Reading, words: Vocabulary) -> Reading:
+    """When the two looks name different commands, the game asks."""
+    if second.verdict != "phrase":
+        return second if second.words and not first.words else first
+    agree = words.meaning(first.words) in (None, words.meaning(second.words))
+    return second if agree else Reading(second.words, "unclear", misfit=second.misfit)
+
+
 def guesses(judge: WhisperJudge, samples: Samples, chances: Samples, words: Vocabulary) -> list[Guess]:
     blur = blur_of(chances) / max(sum(len(word.text) for word in free_words(chances)), 1)
     if blur < LEAST_BLUR:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kites_voice.hearing.engines.engine import Engine, Judge, Word
 from kites_voice.hearing.engines.whisper import verdict
-from kites_voice.hearing.engines.whisper.blurred import second_look
+from kites_voice.hearing.engines.whisper.blurred import of_both, second_look
 from kites_voice.hearing.engines.whisper.judge import WhisperJudge
 from kites_voice.hearing.engines.whisper.matching import Match, free_words, search
 from kites_voice.hearing.engines.whisper.speller import Speller, load_speller
@@ -117,10 +117,7 @@ def _decide(judge: WhisperJudge, matches: list[Match], part: Part, words: Vocabu
     reading = first_reading(judge, part.samples, matches, words)
     if not needs_second_look(reading):
         return reading
-    again = second_look(judge, part.samples, part.chances, words)
-    if again.verdict == "phrase" and words.meaning(reading.words) not in (None, words.meaning(again.words)):
-        return Reading(again.words, "unclear", misfit=again.misfit)
-    return again if again.verdict == "phrase" or (again.words and not reading.words) else reading
+    return of_both(reading, second_look(judge, part.samples, part.chances, words), words)
 
 
 def first_reading(judge: WhisperJudge, samples: Samples, matches: list[Match], words: Vocabulary) -> Reading:
