@@ -116,9 +116,8 @@ class Spotter:
             # A fall alone never makes a break sure, since a shouted call may trail off. Nor does a rise
             # from one unstressed syllable, as in "the pile has four".
             stepped = odds + STEP_ODDS * (abs(rise) - STRESS)
-            best = max(
-                odds, stepped if rise > 0 and end - words[0].start > SYLLABLE else min(stepped, SURE_BREAK)
-            )
+            may_be_sure = rise > 0 and end - words[0].start > SYLLABLE
+            best = max(odds, stepped if may_be_sure else min(stepped, SURE_BREAK))
             drowns = rise > DROWNS and _level_between(search.samples, end, start) > level - LULL
             found.append(_Break(number, math.inf if is_pause else best, is_pause, drowns))
         likely = sorted((each for each in found if each.odds > BREAK), key=lambda each: -each.odds)[

@@ -120,7 +120,7 @@ def test_advice_and_news_are_listened_for_as_talk(words, code, text):
 
 @pytest.mark.parametrize(("margin", "judged", "guessed"), [(-4.8, 0, False), (-4.8, -2, True), (-9, 0, True)])
 def test_a_doubtful_word_is_a_guess_unless_both_engines_would_take_it(words, margin, judged, guessed):
-    match = Match("pause", "pause", margin, blur=1.5, judged=judged)
+    match = Match("pause", "pause", margin, blur=1.5, judged=judged, proof=Proof(-4, 2, -9))
     reading = verdict.decide([match], words["en"], verdict.WITH_JUDGE)
     assert (reading.verdict, reading.guessed) == ("phrase", guessed)
 

@@ -8,7 +8,8 @@ from benchmarks.hearing.scoring import find_model
 from benchmarks.hearing.trials import Trial, Trials
 from kites_voice.hearing.engines.parakeet.engine import judged, needs_judging
 from kites_voice.hearing.engines.parakeet.judge import ParakeetJudge
-from kites_voice.hearing.engines.whisper.engine import spelt
+from kites_voice.hearing.engines.whisper.engine import proofread, spelt
+from kites_voice.hearing.engines.whisper.judge import WhisperJudge
 from training.weighing.examples import CLIPS, Examples, example, real_talk, speech_in
 
 
@@ -29,10 +30,12 @@ def _scenes(trials: Trials) -> Iterator[Trial]:
 def with_judge(trials: Trials) -> Examples:
     model = find_model(trials.language, "parakeet")
     judge = ParakeetJudge(model.judge, trials.language)
+    decoder = WhisperJudge(model.path, trials.language)
     for trial, samples, chances in speech_in(_scenes(trials), model.path, trials.language):
         matches = spelt(chances, trial.words)
         if needs_judging(matches, trial.words, is_alone=True):
             matches = judged(judge, samples, chances, matches, trial.words)
+            matches = proofread(decoder, samples, matches, trial.words)
             yield "WITH_JUDGE", example(matches, trial)
             # Without its own phrase, a real person's short sentence is talk.
             if matches and matches[0].meaning == trial.clip.text and trial.clip.style != "real":

@@ -17,7 +17,7 @@ END_FRAMES = 9
 MARGIN_FRAMES = 6
 # Decibels over the background under which speech loses soft syllables, and the frames then kept before it.
 IN_NOISE, LEAD_FRAMES = 22.0, 12
-# Seconds of that margin kept on either side of a pause when two stretches are joined.
+# Seconds of margin kept on either side of a pause when two stretches are joined.
 JOINT = 0.15
 # About 4.8 s. Of longer speech only the end is kept.
 MAX_FRAMES = 150
@@ -127,9 +127,8 @@ class StretchFinder:
         levels = _levels(frames[-self._fresh :])
         peak = _peak(levels)
         totals = sorted(self._totals)
-        lull, background = totals[len(totals) // 10], totals[len(totals) // 4]
-        self._background = background
-        threshold = max(peak - DEPTH, background + ABOVE_BACKGROUND * (peak - background))
+        lull, self._background = totals[len(totals) // 10], totals[len(totals) // 4]
+        threshold = max(peak - DEPTH, self._background + ABOVE_BACKGROUND * (peak - self._background))
         # As the peak or the background rises, a pause can come to light. What lies before it has ended.
         runs = _runs(levels, min(threshold, peak))
         loud = runs[-1]
@@ -141,11 +140,8 @@ class StretchFinder:
 
         self.sound = self.speech = None
         if last - first >= 2 and peak >= lull + PROMINENCE:
-            kept = frames[
-                max(first - (LEAD_FRAMES if self.is_in_noise(peak) else MARGIN_FRAMES), 0) : last
-                + 1
-                + MARGIN_FRAMES
-            ]
+            lead = LEAD_FRAMES if self.is_in_noise(peak) else MARGIN_FRAMES
+            kept = frames[max(first - lead, 0) : last + 1 + MARGIN_FRAMES]
             headless = last - first >= MAX_FRAMES
             self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept), headless)
             voiced = sum(frame.voice > VOICE for frame in frames[first : last + 1 + REACH])

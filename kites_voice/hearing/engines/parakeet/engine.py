@@ -1,4 +1,7 @@
-"""Keen hearing. The speller and Parakeet fail on different voices, so either may put a wording forward."""
+"""Keen hearing. The speller and Parakeet fail on different voices, so either may put a wording forward.
+
+Whisper's decoder then proofreads the best of those, as in the small engine.
+"""
 
 from dataclasses import replace
 from difflib import get_close_matches
@@ -8,7 +11,8 @@ from pathlib import Path
 from kites_voice.hearing.engines.engine import Engine, Judge
 from kites_voice.hearing.engines.parakeet.judge import ParakeetJudge
 from kites_voice.hearing.engines.whisper import verdict
-from kites_voice.hearing.engines.whisper.engine import JudgeEngine, Part, SpellerEngine
+from kites_voice.hearing.engines.whisper.engine import JudgeEngine, Part, SpellerEngine, proofread
+from kites_voice.hearing.engines.whisper.judge import WhisperJudge
 from kites_voice.hearing.engines.whisper.matching import ALL_LOST, Match, blur_of, margins_of
 from kites_voice.hearing.engines.whisper.speller import load_speller
 from kites_voice.hearing.engines.whisper.tensors import open_weights
@@ -29,14 +33,17 @@ CLEAR_BLUR = 6.0
 def keen_engine(model: Model, folder: Path) -> Engine:
     judge = ParakeetJudge(folder, model.language)
     speller = load_speller(open_weights(model.path), model.language)
-    return SpellerEngine(speller, judge, partial(_decide, judge)) if speller else JudgeEngine(judge)
+    if speller is None:
+        return JudgeEngine(judge)
+    return SpellerEngine(speller, judge, partial(_decide, judge, WhisperJudge(model.path, model.language)))
 
 
-def _decide(judge: Judge, matches: list[Match], part: Part, words: Vocabulary) -> Reading:
+def _decide(
+    judge: Judge, decoder: WhisperJudge, matches: list[Match], part: Part, words: Vocabulary
+) -> Reading:
     if needs_judging(matches, words, is_alone=part.alone_for is not None and part.alone_for < LONGEST_ALONE):
-        return verdict.decide(
-            judged(judge, part.samples, part.chances, matches, words), words, verdict.WITH_JUDGE
-        )
+        matches = judged(judge, part.samples, part.chances, matches, words)
+        return verdict.decide(proofread(decoder, part.samples, matches, words), words, verdict.WITH_JUDGE)
     return verdict.decide(matches, words, verdict.SPELLER)
 
 

@@ -72,18 +72,21 @@ PROOFREAD = Scales(
 )
 # From `python -m training.weighing FOLDER keen`.
 WITH_JUDGE = Scales(
-    base=-5.61,
+    base=-8.15,
     margin=0,
-    length=3.25,
-    lead=0.22,
-    one_word=0.82,
-    blur=-0.2,
-    blur_a_letter=-0.75,
-    unlisted=-4.37,
-    unlisted_margin=0.03,
-    judged=0.12,
-    either=1.18,
-    margin_a_letter=0.43,
+    length=2.7,
+    lead=0.18,
+    one_word=1.05,
+    call_margin=0.09,
+    blur=-0.24,
+    blur_a_letter=-0.14,
+    unlisted=-2.38,
+    unlisted_margin=0.05,
+    judged=0.11,
+    either=0.82,
+    margin_a_letter=0.32,
+    proof=0.53,
+    prior=-0.97,
 )
 # Estimated, as there are no recordings to fit it to.
 JUDGE_ALONE = Scales(-4.0, 1.0, 3.0, 0.15)
@@ -182,7 +185,8 @@ def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Re
         return Reading(
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > KNOWN_TALK
         )
-    bar = odds_needed(best) + LOOSE_WORDING * _is_loose(best, vocabulary) + UNHEARD * _is_unheard(best)
+    is_unheard = scales is PROOFREAD and _is_unheard(best)
+    bar = odds_needed(best) + LOOSE_WORDING * _is_loose(best, vocabulary) + UNHEARD * is_unheard
     if odds < bar or best.meaning is None:
         return Reading(best.words, "unclear")
     # A stray "uh" can stand in for any short word of a remark. A call or an opening "uh" is another matter.
@@ -265,8 +269,7 @@ def _is_loose(match: Match, vocabulary: Vocabulary) -> bool:
 
 
 def _is_unheard(match: Match) -> bool:
-    is_far_off = match.margin < -len(letters(match.words))
-    return is_far_off and match.proof.tokens > 0 and match.proof.gain < LITTLE_GAIN
+    return match.margin < -len(letters(match.words)) and match.proof.gain < LITTLE_GAIN
 
 
 def _has_filler(words: list[str], vocabulary: Vocabulary) -> bool:
