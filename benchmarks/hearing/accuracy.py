@@ -1,11 +1,11 @@
 """Commands that should be heard, and talk that should not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from benchmarks.hearing.material import commands, hesitant_pairs, vocabulary, wordings
-from benchmarks.hearing.replies import leaves_half_a_card, replies
+from benchmarks.hearing.replies import half_a_card, replies
 from benchmarks.hearing.rooms import SCENES
 from benchmarks.hearing.scoring import Events, Row, asked, judge, listen, new_listener, obeyed, shares
 from benchmarks.hearing.trials import Trial, Trials
@@ -62,13 +62,14 @@ class Accuracy:
         """Each in the loud room and in every company."""
         trials, clips = self._trials, hesitant_pairs(self._trials.language, self._trials.split)
         crowded = (trials.among(clips, company) for company in trials.companies.values())
-        outcomes, halves = [], 0
+        outcomes, halves = [], Counter()
         for trial in chain(trials.alone(clips, "loud"), *crowded):
             events = listen(new_listener(self._recogniser, trial.words), trial.recording)
             outcomes.append(judge(events, trial.words, trial.clip.meaning))
-            halves += outcomes[-1] == "wrong" and leaves_half_a_card(events, trials.language)
+            if outcomes[-1] == "wrong":
+                halves[half_a_card(events, trials.language)] += 1
         yield "Pairs with a pause before the second colour", shares(outcomes)
-        yield "  left as half a card, with no question", f"{halves} of {len(outcomes)}"
+        yield "  played by half: then asked about; left so", f"{halves['asked']}; {halves['left']}"
 
     def synthetic(self) -> Iterator[Row]:
         clips = commands(self._trials.language, self._trials.split, self._count)

@@ -1,6 +1,7 @@
 """What the game itself says to what was heard, at a physical table where any card may be called."""
 
 from dataclasses import replace
+from typing import Literal
 
 from benchmarks.hearing.scoring import Events
 from kites_voice.hearing import Utterance
@@ -27,9 +28,12 @@ def replies(events: Events, language: str, seconds: float) -> bool:
     return _after_hearing(events, language, seconds)[1]
 
 
-def leaves_half_a_card(events: Events, language: str) -> bool:
-    """Whether a pair's call ends as a card of one colour, with no question about the other."""
+def half_a_card(events: Events, language: str) -> Literal["asked", "left"] | None:
+    """If a pair's call ends as a card of one colour: whether the game then asks about a pair."""
     table, _ = _after_hearing(events, language, SETTLED)
     cards = table.values("played", "card")
-    is_asked = any(len(command.split()) > 2 for command in table.values("asked", "command"))
-    return bool(cards) and " " not in cards[-1] and not is_asked
+    if not cards or " " in cards[-1]:
+        return None
+    return (
+        "asked" if any(len(command.split()) > 2 for command in table.values("asked", "command")) else "left"
+    )

@@ -15,7 +15,7 @@ VERDICTS = {"first": small.first_look, "second": small.second_look, "keen": keen
 FITS = {
     "SPELLER": (1.0, "surprise", "margin_a_letter"),
     "PROOFREAD": (1.3, "surprise", "margin_a_letter"),
-    "BLURRED": (1.0,),
+    "BLURRED": (1.5,),
     "WITH_JUDGE": (1.3, "surprise", "margin"),
 }
 

@@ -15,8 +15,11 @@ from kites_voice.hearing.types import FRAME_SECONDS, Samples
 END_FRAMES = 9
 # Frames kept on either side, for soft first and last sounds. More also takes in more babble.
 MARGIN_FRAMES = 6
-# Decibels over the background under which speech loses soft syllables, and the frames then kept before it.
-IN_NOISE, LEAD_FRAMES = 22.0, 12
+# Decibels over the background under which speech loses its soft ends, so that its pauses seem longer.
+IN_NOISE = 22.0
+# Decibels over the lulls under which it may lose a whole first word, and the frames then kept before it.
+# One talker leaves deep lulls, and more of that only makes talk sound like a command.
+IN_BABBLE, LEAD_FRAMES = 20.0, 12
 # Seconds of margin kept on either side of a pause when two stretches are joined.
 JOINT = 0.15
 # About 4.8 s. Of longer speech only the end is kept.
@@ -140,7 +143,7 @@ class StretchFinder:
 
         self.sound = self.speech = None
         if last - first >= 2 and peak >= lull + PROMINENCE:
-            lead = LEAD_FRAMES if self.is_in_noise(peak) else MARGIN_FRAMES
+            lead = LEAD_FRAMES if peak < lull + IN_BABBLE else MARGIN_FRAMES
             kept = frames[max(first - lead, 0) : last + 1 + MARGIN_FRAMES]
             headless = last - first >= MAX_FRAMES
             self.sound = Stretch(frames[first].start, frames[last].end, peak, tuple(kept), headless)

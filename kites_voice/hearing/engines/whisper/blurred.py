@@ -33,7 +33,7 @@ class Guess(NamedTuple):
 
 
 # From `python -m training.weighing FOLDER second`.
-BLURRED = Scales(base=-5.62, fit=0.17, lead=0.35, gain=1.58, call=-1.03)
+BLURRED = Scales(base=-5.88, fit=0.14, lead=0.35, gain=1.44, call=-1.42)
 # The odds at which a phrase is obeyed, and at which the game asks.
 OBEY, ASK = 0.0, -0.8
 # Nats of blur for each letter written. Under the first, a misfit is another word; no more is forgiven.
