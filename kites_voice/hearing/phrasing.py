@@ -116,24 +116,27 @@ class Phraser:
 
     def _hold(self, heard: Heard) -> None:
         reading = heard.reading
-        is_whole = reading.verdict == "phrase" and not reading.is_slight and self._is_plain(reading.words)
         if self._endings.is_open(reading) and (heard.may_be_pause or not heard.is_over):
             self._held = heard
             if reading.verdict == "phrase":
                 self._events.append(Hesitation(heard.stretch.start, heard.stretch.end, reading.words))
-        elif heard.is_over or is_whole:
+        elif heard.is_over or self._is_whole(reading):
             self._release(heard)
         else:
             self._held = heard
 
-    def _is_plain(self, words: str) -> bool:
-        """Any other wording may be how a remark begins: "start nog ... maar niet"."""
-        return words in self._reader.vocabulary.phrases or self._reader.vocabulary.has_call_word(words)
+    def _is_whole(self, reading: Reading) -> bool:
+        """One word, or a wording that is not plain, may be part of a remark: "start nog ... maar niet"."""
+        words, vocabulary = reading.words, self._reader.vocabulary
+        is_plain = words in vocabulary.phrases or vocabulary.has_call_word(words)
+        return reading.verdict == "phrase" and not reading.is_slight and is_plain
 
     def _may_be_scrap(self, talk: Stretch, stretch: Stretch, reading: Reading) -> bool:
-        # However clear, one word may be the last of a slow sentence: "we will try it ... again".
+        # However clear, it may be the end of a slow sentence: "we will try it ... again".
         soon = stretch.start - talk.end < HESITATION and reading.words not in self._reader.vocabulary.answers
-        is_doubtful = reading.guessed or (reading.verdict == "phrase" and reading.is_slight and soon)
+        is_doubtful = reading.guessed or (
+            reading.verdict == "phrase" and not self._is_whole(reading) and soon
+        )
         if not is_doubtful or talk.peak < stretch.peak - SAME_SPEAKER:
             return False
         return stretch.peak < talk.peak - OVER_TALK or self._endings.is_one_voice(talk, stretch)

@@ -50,9 +50,9 @@ def test_an_unstressed_first_word_is_not_taken_for_someone_else(english, words, 
     assert phrases(hear(english, recording(0.5, call, 1.5), words=words)) == ["the pile has four"]
 
 
-@pytest.mark.parametrize("word", ["repeat", "undo"])
+@pytest.mark.parametrize("word", ["repeat", "undo", "undo that one"])
 @pytest.mark.parametrize(("voice", "verdict"), [("en-us+f3", "phrase"), (None, "unclear")])
-def test_the_last_word_of_a_slow_sentence_is_only_asked_about(english, words, word, voice, verdict):
+def test_the_end_of_a_slow_sentence_is_only_asked_about(english, words, word, voice, verdict):
     microphone = recording(0.5, say("will they have a chance to", "en", voice), 0.8, word, 1.5)
     *_, last = hear(english, microphone, words=words)
     assert (last.words, last.verdict) == (word, verdict)
