@@ -13,8 +13,7 @@ from tests.talkers import HABITS, NAMES, Talkers
 from tests.team import Team
 from tests.virtual_room import VirtualRoom
 
-# At the default pace, these wordy players win or lose by the luck of the deal.
-GAME = f"play --players {','.join(NAMES)} --seed 1 --engine whisper --pace relaxed"
+GAME = f"play --players {','.join(NAMES)} --seed 1 --engine whisper"
 
 
 def play(table, language, make_sound):
