@@ -126,17 +126,14 @@ class Phraser:
             self._held = heard
 
     def _is_whole(self, reading: Reading) -> bool:
-        """One word, or a wording that is not plain, may be part of a remark: "start nog ... maar niet"."""
-        words, vocabulary = reading.words, self._reader.vocabulary
-        is_plain = words in vocabulary.phrases or vocabulary.has_call_word(words)
-        return reading.verdict == "phrase" and not reading.is_slight and is_plain
+        is_sure = reading.verdict == "phrase" and not reading.guessed
+        return is_sure and not self._reader.vocabulary.is_loose(reading.words)
 
     def _may_be_scrap(self, talk: Stretch, stretch: Stretch, reading: Reading) -> bool:
         # However clear, it may be the end of a slow sentence: "we will try it ... again".
-        soon = stretch.start - talk.end < HESITATION and reading.words not in self._reader.vocabulary.answers
-        is_doubtful = reading.guessed or (
-            reading.verdict == "phrase" and not self._is_whole(reading) and soon
-        )
+        words, vocabulary = reading.words, self._reader.vocabulary
+        soon = stretch.start - talk.end < HESITATION and words not in vocabulary.answers
+        is_doubtful = reading.guessed or (reading.verdict == "phrase" and soon and vocabulary.is_loose(words))
         if not is_doubtful or talk.peak < stretch.peak - SAME_SPEAKER:
             return False
         return stretch.peak < talk.peak - OVER_TALK or self._endings.is_one_voice(talk, stretch)

@@ -83,6 +83,10 @@ class Vocabulary:
         """Anywhere, and in any form that begins alike: "I'm playing"."""
         return any(f" {call_word}" in f" {words}" for call_word in self.call_words)
 
+    def is_loose(self, words: str) -> bool:
+        """One word, or neither a plain phrase nor a card call. It may be part of a remark: "start nog"."""
+        return " " not in words or not (words in self.phrases or self.has_call_word(words))
+
     def is_half_call(self, words: str) -> bool:
         """Whether they lack only a call's last word, as "play red and" does and "shall I play" does not."""
         if not self.has_call_word(words) or (state := walk(self.wordings, words.split())) is None:

@@ -97,14 +97,14 @@ class EchoCanceller:
         self._learn(left, played, unsure)
         power = _power(left)
         unexplained = np.maximum(power - CAUTION * unsure - self._beyond_the_filter(echo, played), 0)
-        limit = CHANGED_VOLUME if self._still_cancels(microphone, echo) else CHANGED_PATH
+        limit = CHANGED_VOLUME if self._still_cancels(microphone, left, echo) else CHANGED_PATH
         changed = bool(unexplained.sum() > 0.2 * power.sum() and self._match() > limit)
         if changed:
             self._doubt = np.maximum(self._doubt, FIRST_DOUBT)
         return Cleaned(left, power, unexplained, changed)
 
-    def _still_cancels(self, microphone: Samples, echo: Samples) -> bool:
-        powers = [each @ each for each in (microphone, microphone - echo, echo)]
+    def _still_cancels(self, microphone: Samples, left: Samples, echo: Samples) -> bool:
+        powers = [each @ each for each in (microphone, left, echo)]
         before, after, expected = self._recent_powers = 0.7 * self._recent_powers + powers
         return bool(before - after > STILL_CANCELLING * np.clip(expected, LEAST_EXPECTED * before, before))
 

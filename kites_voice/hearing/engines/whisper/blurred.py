@@ -72,7 +72,7 @@ def guesses(judge: WhisperJudge, samples: Samples, chances: Samples, words: Voca
         if each in words.phrases and fits[each] > HOPELESS and len(letters(each)) >= FEWEST_LETTERS
     ]
     found = []
-    for each, proof in zip(likely, judge.proofread(samples, likely) if likely else (), strict=True):
+    for each, proof in zip(likely, judge.proofread(samples, likely), strict=True):
         rivals = (fits[other] for other in ranked if words.phrases.get(other) != words.phrases[each])
         lead = min(fits[each] - next(rivals, HOPELESS), LONG_LEAD)
         margin = fits[each] - forgiven * len(letters(each))

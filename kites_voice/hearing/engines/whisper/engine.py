@@ -143,7 +143,7 @@ def spelt(chances: Samples, vocabulary: Vocabulary) -> list[Match]:
 
 def proofread(judge: WhisperJudge, samples: Samples, matches: list[Match], words: Vocabulary) -> list[Match]:
     """The speller hears letters, and the decoder words, so it knows "repeat" when the t is lost."""
-    proofs = judge.proofread(samples, [match.words for match in matches]) if matches else []
+    proofs = judge.proofread(samples, [match.words for match in matches])
     # Words that sound the same share the best proof, or "Anna" would beat "Ana" by being commoner.
     best = {
         letters(m.words): proof for proof, m in sorted(zip(proofs, matches, strict=True), key=itemgetter(0))

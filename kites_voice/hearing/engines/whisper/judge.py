@@ -63,6 +63,8 @@ class WhisperJudge:
 
     def proofread(self, samples: Samples, phrases: list[str]) -> list[Proof]:
         """Far quicker than `weigh`, since nothing is written freely."""
+        if not phrases:
+            return []
         choices = [self._spellings(phrase) for phrase in phrases]
         chances, proofs = self._chances(set().union(*choices), self._sound(samples)), []
         for phrase, spellings in zip(phrases, choices, strict=True):

@@ -186,7 +186,7 @@ def _verdict(matches: list[Match], vocabulary: Vocabulary, scales: Scales) -> Re
             best.words if best.words in vocabulary.openers else "", "talk", known_talk=odds > KNOWN_TALK
         )
     is_unheard = scales is PROOFREAD and _is_unheard(best)
-    bar = odds_needed(best) + LOOSE_WORDING * _is_loose(best, vocabulary) + UNHEARD * is_unheard
+    bar = odds_needed(best) + LOOSE_WORDING * vocabulary.is_loose(best.words) + UNHEARD * is_unheard
     if odds < bar or best.meaning is None:
         return Reading(best.words, "unclear")
     # A stray "uh" can stand in for any short word of a remark. A call or an opening "uh" is another matter.
@@ -261,11 +261,6 @@ def _fit(match: Match) -> float:
     is_lookalike = match.meaning == TALK and " " not in match.words
     opinions = JUDGE_SAY * match.judged + PROOF_SAY * (match.proof.chance - TASTE * match.proof.prior)
     return match.margin + opinions - cost - LOOKALIKE_PRICE * is_lookalike
-
-
-def _is_loose(match: Match, vocabulary: Vocabulary) -> bool:
-    is_usual = vocabulary.has_call_word(match.words) or match.words in vocabulary.phrases
-    return " " not in match.words or not is_usual
 
 
 def _is_unheard(match: Match) -> bool:
